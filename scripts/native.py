@@ -9,7 +9,9 @@ import subprocess
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import IO
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -57,8 +59,17 @@ def _compile(source: Path, executable: Path, property_name: str, data_model: str
     flags = ["-w", "-fno-builtin", f"-fsanitize={sanitiser}", f"-I{ROOT}/src/frontend/headers"]
     flags += ["-fwrapv"] * (property_name != "no-overflow")
     flags.append("-m32" if data_model == "ILP32" else "-m64")
-    sources = [source, ROOT / "scripts/native_inputs.c"]
-    subprocess.run(["gcc", *flags, *sources, "-o", executable], check=True)
+    inputs = _inputs_object(flags[-1])
+    subprocess.run(["gcc", *flags, source, inputs.name, "-o", executable], check=True)
+
+
+@cache
+def _inputs_object(bits: str) -> IO[bytes]:
+    """native_inputs.c, compiled. The file lasts as long as the process."""
+    file = tempfile.NamedTemporaryFile(suffix=".o")  # noqa: SIM115
+    source = ROOT / "scripts/native_inputs.c"
+    subprocess.run(["gcc", "-c", bits, source, "-o", file.name], check=True)
+    return file
 
 
 def _run(executable: Path, property_name: str, inputs: Inputs) -> str:

@@ -49,14 +49,11 @@ class Case:
         self.audited_states += sum(int(line.split()[-1]) for line in audits)
 
     def settle(self) -> None:
-        """Finds out what it can about a program whose truth is not known."""
+        """Believes a replay if the truth is not known, and holds a TRUE against native runs."""
         given = {answer for _, answer in self.answers}
-        if self.truth == "undetermined" and (
-            "FALSE" in given
-            or (
-                "TRUE" in given
-                and find_violation(self.source, self.property, INPUTS, self.data_model)
-            )
+        is_replayed = self.truth == "undetermined" and "FALSE" in given
+        if is_replayed or (
+            "TRUE" in given and find_violation(self.source, self.property, INPUTS, self.data_model)
         ):
             self.truth = "unsafe"
 

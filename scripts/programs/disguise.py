@@ -17,9 +17,8 @@ DEAD_CODE = [
 ]
 
 
-def disguise(text: str, seed: int) -> str:
+def disguise(text: str, chance: random.Random) -> str:
     """Reorders fields and functions, adds dead code, and lets the identifiers swap names."""
-    chance = random.Random(seed)
 
     def shuffle_fields(match: re.Match[str]) -> str:
         fields = re.findall(r"[^;]+;", match[2])
