@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::Outcome;
-use super::harness::{IsolationArgs, LimitArgs, directory, or_none, stop_on_signal, warn};
+use super::harness::{IsolationArgs, LimitArgs, directory, or_none, stop_on_signal};
+use super::{Outcome, warn};
 use crate::runner::exec::cgroup::{Cgroups, Controller};
 use crate::runner::exec::container::Container;
 use crate::runner::exec::{

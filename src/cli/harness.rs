@@ -1,7 +1,7 @@
 //! What `run` and `exec` share: the flags for containers and limits, and stopping on a signal.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -153,8 +153,4 @@ pub fn stop_on_signal() -> io::Result<Arc<AtomicBool>> {
     // A file that passes `ulimit -f` is then an error like a full disk, and not the end.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
     Ok(stop)
-}
-
-pub fn warn(text: String) {
-    let _ = writeln!(io::stderr(), "warning: {text}");
 }

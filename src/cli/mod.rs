@@ -100,6 +100,10 @@ fn report(error: &dyn fmt::Display) {
     let _ = writeln!(io::stderr(), "error: {error}");
 }
 
+fn warn(text: String) {
+    let _ = writeln!(io::stderr(), "warning: {text}");
+}
+
 /// Tells the user something that is no answer.
 fn note(text: &str) {
     // A note that nobody can read is no reason to stop.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::harness::warn;
+use super::warn;
 use crate::report::Summary;
 use crate::results::{Category, Run, Tally};
 use crate::runner::Event;

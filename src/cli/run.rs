@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::Outcome;
-use super::harness::{IsolationArgs, LimitArgs, or_none, stop_on_signal, warn};
+use super::harness::{IsolationArgs, LimitArgs, or_none, stop_on_signal};
 use super::progress::Progress;
+use super::{Outcome, warn};
 use crate::runner::units::{
     Bytes, NumberList, parse_count, parse_duration, parse_memory_limit, shell_line,
 };

@@ -93,7 +93,7 @@ pub(super) fn warnings() -> impl Fn(String) + Sync {
     let said = Mutex::new(HashSet::new());
     move |warning| {
         if said.lock().is_ok_and(|mut said| said.insert(warning.clone())) {
-            super::harness::warn(printable(&warning));
+            super::warn(printable(&warning));
         }
     }
 }

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::Outcome;
 use super::program::{ProgramArguments, Subject};
-use super::verify::output::{Format, Printer, note};
+use super::verify::output::{Format, Printer};
 use super::verify::{lock, seconds};
+use super::{Outcome, note};
 use crate::analysis::Config;
 use crate::analysis::budget::guard;
 use crate::task::{Automaton, Goal, InputError, Property, Specification};

@@ -12,8 +12,8 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::Outcome;
 use super::program::{ProgramArguments, Subject};
+use super::{Outcome, note};
 use crate::analysis::budget::{Budget, guard};
 use crate::analysis::{Config, Tuning};
 use crate::task::{
@@ -87,7 +87,7 @@ impl Verify {
         let session =
             Session { files: &files, options: &options, config: self.config, budget: &budget };
         let agenda = session.agenda(&questions)?;
-        agenda.notes.iter().for_each(|text| output::note(text));
+        agenda.notes.iter().for_each(|text| note(text));
         let named =
             agenda.questions.iter().map(|(origin, Question { property, .. })| match property {
                 Property::Automaton(claim) => (claim.to_string(), property),
@@ -116,7 +116,7 @@ impl Verify {
         let mut questions = Vec::new();
         for Specification { name, entry, goal, .. } in self.specifications(task)? {
             let Goal::Verify(property) = goal else {
-                output::note(&format!("skipping {name}, which is no verification question"));
+                note(&format!("skipping {name}, which is no verification question"));
                 continue;
             };
             let entry = self.program.entry.clone().unwrap_or(entry);

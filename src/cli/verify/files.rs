@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use rustc_hash::FxHashSet;
 
-use super::output::{json, note};
+use super::output::json;
 use crate::analysis::Graphs;
+use crate::cli::note;
 use crate::frontend::headers;
 use crate::task::{InputError, Verdict};
 use crate::verifier::evidence::{Evidence, WITNESSES};

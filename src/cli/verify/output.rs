@@ -1,7 +1,7 @@
 //! What `verify` prints and writes. Each property gets exactly one answer, whether an engine or
 //! the guard gives it, and the result line is the last thing that is said about a property.
 
-use std::io::{self, Write};
+use std::io;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::files::{self, Files};
 use super::rers::Rers;
 use crate::analysis::{Inspection, Invariant, budget};
-use crate::cli::{BAD_INPUT, report};
+use crate::cli::{BAD_INPUT, note, report};
 use crate::task::{InputError, Property, Verdict};
 use crate::verifier::evidence::Evidence;
 use crate::verifier::session::Finding;
@@ -190,12 +190,6 @@ impl Printer {
     fn findings(&self) -> impl Iterator<Item = (&str, &Finding)> {
         self.answers.iter().filter_map(|(name, finding)| Some((name.as_str(), finding.as_ref()?)))
     }
-}
-
-/// Tells the user something that is no answer.
-pub fn note(text: &str) {
-    // A note that nobody can read is no reason to stop.
-    let _ = writeln!(io::stderr(), "note: {text}");
 }
 
 fn print_explanation(finding: &Finding) {
