@@ -2,6 +2,7 @@
 //! status.
 
 mod files;
+mod json;
 pub mod output;
 mod rers;
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use rustc_hash::FxHashSet;
 
-use super::output::json;
+use super::json;
 use crate::analysis::Graphs;
 use crate::cli::note;
 use crate::frontend::headers;
@@ -157,9 +157,8 @@ fn write_harness(directory: &Path, name: &str, evidence: &mut Evidence) -> Resul
 
 fn write_counterexample(directory: &Path, name: &str, finding: &Finding) -> Result<(), InputError> {
     let text = finding.render(Colour::Never).unwrap_or_default();
-    for (ending, contents) in
-        COUNTEREXAMPLES.iter().zip([text, json([(name, finding)].into_iter())])
-    {
+    let json = json::document([(name, finding)].into_iter(), &[]);
+    for (ending, contents) in COUNTEREXAMPLES.iter().zip([text, json]) {
         write_file(&directory.join(format!("{name}.{ending}")), &(contents + "\n"))?;
     }
     Ok(())

@@ -3,20 +3,14 @@
 
 use std::io;
 
-use serde::Serialize;
-use serde_json::{Map, Value};
-
 use super::files::{self, Files};
+use super::json;
 use super::rers::Rers;
 use crate::analysis::{Inspection, Invariant, budget};
 use crate::cli::{BAD_INPUT, note, report};
 use crate::task::{InputError, Property, Verdict};
-use crate::verifier::evidence::Evidence;
 use crate::verifier::session::Finding;
-use crate::witness::{Colour, Explanation};
-
-/// The version of the JSON that is printed and written.
-const FORMAT_VERSION: u32 = 1;
+use crate::witness::Colour;
 
 const SOME_FALSE: u8 = 10;
 const SOME_UNKNOWN: u8 = 20;
@@ -146,7 +140,7 @@ impl Printer {
             self.lost_a_file = true;
         }
         if self.format.json {
-            say!("{}", document(self.findings(), &self.messages));
+            say!("{}", json::document(self.findings(), &self.messages));
         } else if self.sums_up && self.answers.len() > 1 {
             say!("Verification result: {}", self.overall());
         }
@@ -214,75 +208,4 @@ fn print_text(name: Option<&String>, finding: &Finding) {
     }
     let subject = name.map(|name| format!(" for {name}")).unwrap_or_default();
     say!("Verification result{subject}: {}", finding.verdict);
-}
-
-#[derive(Serialize)]
-struct Document<'a> {
-    format_version: u32,
-    heapmark_version: &'static str,
-    results: Vec<Entry<'a>>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    messages: &'a [String],
-}
-
-#[derive(Serialize)]
-struct Entry<'a> {
-    property: &'a str,
-    verdict: &'static str,
-    violation: Option<String>,
-    reason: Option<&'a str>,
-    counterexample: Option<&'a Explanation>,
-    undefined_behaviour: Option<&'a Explanation>,
-    assumed_functions: &'a [String],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    witness: Option<&'static str>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    invariants: &'a [Invariant],
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    stats: Map<String, Value>,
-    #[serde(flatten)]
-    evidence: &'a Evidence,
-}
-
-impl<'a> Entry<'a> {
-    fn new((property, finding): (&'a str, &'a Finding)) -> Self {
-        let (verdict, violation, reason) = match &finding.verdict {
-            Verdict::True => ("TRUE", None, None),
-            Verdict::False(violation) => ("FALSE", Some(violation.to_string()), None),
-            Verdict::Unknown(reason) => ("UNKNOWN", None, Some(reason.as_str())),
-        };
-        let stats = finding.stats.iter().map(|(name, value)| {
-            (name.to_string(), value.parse().map_or_else(|_| value.as_str().into(), Value::Number))
-        });
-        Self {
-            property,
-            verdict,
-            counterexample: finding.explanation.as_ref().filter(|_| violation.is_some()),
-            undefined_behaviour: finding.explanation.as_ref().filter(|_| violation.is_none()),
-            violation,
-            reason,
-            assumed_functions: &finding.assumed_functions,
-            witness: finding.judgement,
-            invariants: &finding.invariants,
-            stats: stats.collect(),
-            evidence: &finding.evidence,
-        }
-    }
-}
-
-pub fn json<'a>(findings: impl Iterator<Item = (&'a str, &'a Finding)>) -> String {
-    document(findings, &[])
-}
-
-fn document<'a>(
-    findings: impl Iterator<Item = (&'a str, &'a Finding)>,
-    messages: &'a [String],
-) -> String {
-    let document = Document {
-        messages,
-        format_version: FORMAT_VERSION,
-        heapmark_version: env!("CARGO_PKG_VERSION"),
-        results: findings.map(Entry::new).collect(),
-    };
-    serde_json::to_string_pretty(&document).expect("every key is a string")
 }
