@@ -8,6 +8,7 @@ use super::warn;
 use crate::report::Summary;
 use crate::results::{Category, Run, Tally};
 use crate::runner::Event;
+use crate::task::one_line;
 
 /// No more warnings than this are shown; a pattern can fail for each of 100,000 tasks.
 const SHOWN_WARNINGS: usize = 50;
@@ -52,7 +53,7 @@ impl Progress {
                 self.finish();
                 (self.validates, self.tally) = (true, Tally::default());
                 if !self.quiet {
-                    say!("\nValidating with {}", validator.replace(char::is_control, " "));
+                    say!("\nValidating with {}", one_line(validator));
                 }
             }
             Event::Finished { run, earlier } => self.count(run, earlier),
@@ -93,7 +94,7 @@ impl Progress {
                 Category::Wrong if self.validates => "refuted",
                 category => category.name(),
             };
-            let name = run.name.replace(char::is_control, " ");
+            let name = one_line(&run.name);
             self.bar.suspend(|| say!("{status:<24} {category:<width$} {seconds:>8.2} s  {name}"));
         }
     }

@@ -10,8 +10,8 @@ use std::sync::Mutex;
 use clap::Parser;
 
 use super::Outcome;
-use crate::report::{Request, generate, printable};
-use crate::task::{InputError, read_text};
+use crate::report::{Request, generate};
+use crate::task::{InputError, one_line, read_text};
 
 /// The most that a file of arguments may hold.
 const MAX_MEGABYTES: u64 = 10;
@@ -93,7 +93,7 @@ pub(super) fn warnings() -> impl Fn(String) + Sync {
     let said = Mutex::new(HashSet::new());
     move |warning| {
         if said.lock().is_ok_and(|mut said| said.insert(warning.clone())) {
-            super::warn(printable(&warning));
+            super::warn(one_line(&warning));
         }
     }
 }

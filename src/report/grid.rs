@@ -3,6 +3,8 @@
 
 use std::fmt;
 
+use crate::task::one_line;
+
 /// A table of text.
 #[derive(Debug, Default)]
 pub struct Grid {
@@ -32,11 +34,6 @@ impl Heading {
 }
 
 const GAP: usize = 2;
-
-/// Text on one line, with no character that a terminal would take for a command.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
 
 impl Grid {
     /// The runs of neighbouring columns that share a group.
@@ -76,7 +73,7 @@ impl Grid {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (widths, spans) = self.widths();
-        let join = |cells: Vec<String>| printable(cells.join(&" ".repeat(GAP)).trim_end());
+        let join = |cells: Vec<String>| one_line(cells.join(&" ".repeat(GAP)).trim_end());
         let line = |cells: &[String]| {
             let padded =
                 cells.iter().zip(&self.columns).zip(&widths).map(|((cell, column), &width)| {

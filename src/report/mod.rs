@@ -20,7 +20,6 @@ use std::path::PathBuf;
 
 pub use compare::{Comparison, Gate};
 pub use generate::{Request, generate, write_page};
-pub use grid::printable;
 #[cfg(fuzzing)]
 pub use input::Definition;
 pub use summary::Summary;

@@ -9,6 +9,7 @@ pub mod paths;
 mod property;
 mod set_file;
 mod specification;
+mod text;
 mod verdict;
 mod xml;
 
@@ -19,5 +20,6 @@ pub use input::{InputError, parse_yaml, read_text};
 pub use property::{Property, Violation};
 pub use set_file::SetFile;
 pub use specification::{Goal, Specification};
+pub use text::one_line;
 pub use verdict::Verdict;
 pub use xml::parse_xml;

@@ -22,7 +22,7 @@ use crate::analysis::observer::targets::{Report, Search};
 use crate::analysis::{Config, Invariant, Outcome, Stats};
 use crate::frontend;
 use crate::ir::{Body, Callee, Edge, Instr, Program};
-use crate::task::{Property, Verdict};
+use crate::task::{Property, Verdict, one_line};
 use crate::witness::{Colour, Explanation, Passage};
 
 /// A property of the executions that start in a function.
@@ -35,6 +35,7 @@ pub struct Question {
 /// The answer to a [`Question`].
 #[derive(Debug)]
 pub struct Finding {
+    /// A reason in it is one line, whatever file names or messages it quotes.
     pub verdict: Verdict,
     /// The violation or, with UNKNOWN, undefined behaviour outside the property.
     pub explanation: Option<Explanation>,
@@ -228,9 +229,4 @@ fn call_among_models(program: &Program, failure: &Failure) -> Option<String> {
             called.name
         )
     })
-}
-
-/// A reason is part of a result line, whatever file names or messages it quotes.
-fn one_line(reason: &str) -> String {
-    reason.replace(char::is_control, " ")
 }

@@ -7,7 +7,7 @@ use super::session::{Finding, Question, Session};
 use crate::analysis::observer::{Awaited, FAILED_ASSERTION, Observer, Places};
 use crate::frontend::watch::{self, Itinerary, Probes, Unreadable};
 use crate::ir::{Expr, FuncId, Instr, Location, Pc, Program};
-use crate::task::{InputError, Property, Verdict, Violation};
+use crate::task::{InputError, Property, Verdict, Violation, one_line};
 use crate::witness::exchange::graphml::{Automaton, Matched, Reading};
 use crate::witness::exchange::yaml::{self, Sequence};
 use crate::witness::exchange::{Content, Layout, Witness};
@@ -250,6 +250,6 @@ impl Validation<'_> {
 }
 
 fn describe(Unreadable { text, at, cause }: &Unreadable, program: &Program) -> String {
-    let text = text.replace(char::is_control, " ");
+    let text = one_line(text);
     format!("`{text:.200}` at {}: {cause}", program.sources.describe(*at))
 }

@@ -5,9 +5,10 @@ use serde_json::json;
 
 use super::{Change, Comparison};
 use crate::report::format::json::tally;
-use crate::report::grid::{Grid, Heading, printable};
+use crate::report::grid::{Grid, Heading};
 use crate::report::units::{NONE, seconds, three_digits};
 use crate::results::Status;
+use crate::task::one_line;
 
 const JSON_VERSION: u32 = 1;
 
@@ -25,7 +26,7 @@ impl Comparison {
 
     /// The text for a terminal, with at most `limit` tasks in each list.
     pub fn to_text(&self, limit: usize) -> String {
-        let [old, new] = self.names.each_ref().map(|name| printable(name));
+        let [old, new] = self.names.each_ref().map(|name| one_line(name));
         let mut paragraphs = vec![format!("OLD: {old}\nNEW: {new}\n"), self.totals().to_string()];
         for (title, changes) in self.lists().into_iter().filter(|(_, changes)| !changes.is_empty())
         {

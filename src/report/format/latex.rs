@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use crate::report::document::Section;
-use crate::report::grid::{Grid, printable};
+use crate::report::grid::Grid;
+use crate::task::one_line;
 
 /// A table of more rows than this may not fit a page, so it is split.
 const MAX_ROWS: usize = 40;
@@ -89,7 +90,7 @@ fn line(cells: impl Iterator<Item = String>) -> String {
 /// Text that LaTeX sets as it stands.
 pub(super) fn escaped(text: &str) -> String {
     let mut escaped = String::new();
-    for character in printable(text).chars() {
+    for character in one_line(text).chars() {
         match character {
             '\\' => escaped.push_str("\\textbackslash{}"),
             '~' => escaped.push_str("\\textasciitilde{}"),

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use crate::report::document::Section;
-use crate::report::grid::{Grid, printable};
+use crate::report::grid::Grid;
+use crate::task::one_line;
 
 pub fn write(title: &str, sections: &[Section], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "# {}", escaped(title))?;
@@ -36,7 +37,7 @@ fn table(grid: &Grid, out: &mut dyn Write) -> io::Result<()> {
 
 fn escaped(text: &str) -> String {
     let mut escaped = String::new();
-    for character in printable(text).chars() {
+    for character in one_line(text).chars() {
         match character {
             '&' => escaped.push_str("&amp;"),
             '<' => escaped.push_str("&lt;"),

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use crate::report::document::Section;
-use crate::report::grid::printable;
+use crate::task::one_line;
 
 pub fn write(title: &str, sections: &[Section], out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{}", printable(title))?;
+    writeln!(out, "{}", one_line(title))?;
     sections
         .iter()
-        .try_for_each(|section| write!(out, "\n{}\n\n{}", printable(&section.title), section.grid))
+        .try_for_each(|section| write!(out, "\n{}\n\n{}", one_line(&section.title), section.grid))
 }

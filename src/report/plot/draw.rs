@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::ZOOM;
 use super::axis::Axis;
 use super::figures::{Figure, INCORRECT, Point, Series};
-use crate::report::grid::printable;
+use crate::task::one_line;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 const COLOURS: [RGBColor; 7] = [
@@ -44,7 +44,7 @@ fn plot_size(figure: &Figure) -> (u32, u32) {
 
 /// The width of a text in the embedded font, which is wider than most that an SVG viewer may take.
 fn width(text: &str, size: f64) -> f64 {
-    let size = font(size).font.box_size(&printable(text)).unwrap_or_default();
+    let size = font(size).font.box_size(&one_line(text)).unwrap_or_default();
     f64::from(size.0) / f64::from(ZOOM)
 }
 
@@ -138,8 +138,8 @@ pub fn figure<B: DrawingBackend>(
     shade_lanes(figure, chart.plotting_area())?;
     chart
         .configure_mesh()
-        .x_desc(printable(&figure.x.title))
-        .y_desc(printable(&figure.y.title))
+        .x_desc(one_line(&figure.x.title))
+        .y_desc(one_line(&figure.y.title))
         .label_style(font(LABEL_SIZE))
         .y_label_offset(px(lift * LABEL_SIZE))
         .axis_desc_style(font(title_size))
@@ -245,7 +245,7 @@ fn legend<B: DrawingBackend>(figure: &Figure, area: &DrawingArea<B, Shift>, lift
         )?;
         let style = font(text_size).pos(Pos::new(HPos::Left, VPos::Center));
         let start = (at.0 + px(LEGEND_KEY - 12.0), at.1 + px(lift * text_size));
-        area.draw_text(&printable(&series.label), &style, start)?;
+        area.draw_text(&one_line(&series.label), &style, start)?;
     }
     Ok(())
 }

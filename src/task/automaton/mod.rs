@@ -11,7 +11,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{InputError, read_text};
+use super::{InputError, one_line, read_text};
 use pattern::{Bindings, Pattern};
 use template::Template;
 
@@ -132,7 +132,7 @@ impl Automaton {
             ),
         };
         let notes = BTreeSet::from_iter(self.patterns().filter(is_idle).map(note));
-        notes.into_iter().map(|note| note.replace(char::is_control, " ")).collect()
+        notes.into_iter().map(|note| one_line(&note)).collect()
     }
 
     /// Whether the signal is a violation. Messages are, unless the automaton has an `ERROR`.

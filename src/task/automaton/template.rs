@@ -2,6 +2,7 @@
 
 use super::Event;
 use super::pattern::Bindings;
+use crate::task::one_line;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Template(Vec<Piece>);
@@ -54,6 +55,6 @@ impl Template {
             Piece::File => &event.file,
             Piece::Line => &line,
         });
-        pieces.collect::<String>().replace(char::is_control, " ")
+        one_line(&pieces.collect::<String>())
     }
 }

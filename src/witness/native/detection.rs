@@ -6,7 +6,7 @@ use super::functions::is_unchecked;
 use crate::analysis::machine::transcript::Argument;
 use crate::analysis::machine::{Access, Block, Cause, Failure, Flaw, Reading, Source, Storage};
 use crate::ir::{Body, Instr, Liveness, Location, Program, Scalar, Undefined};
-use crate::task::DataModel;
+use crate::task::{DataModel, one_line};
 use crate::witness::describe::Describer;
 
 /// The least that the sanitiser guards around a variable or an `alloca` block, and the least and
@@ -78,7 +78,7 @@ impl Detection {
     }
 
     fn obstacle(&mut self, text: impl Into<String>) {
-        self.obstacles.push(text.into().replace(char::is_control, " "));
+        self.obstacles.push(one_line(&text.into()));
     }
 
     fn pointer(
