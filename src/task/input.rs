@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-/// The YAML scanner takes time quadratic in the depth of brackets, so that is checked first.
-const MAX_NESTING: usize = 100;
+/// How deep the brackets, elements or triggers of a file may lie in one another.
+pub(super) const MAX_NESTING: usize = 100;
 
 /// A file that cannot be used. It displays as `file:line: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +30,10 @@ impl InputError {
 
     pub(crate) fn at(file: &Path, line: usize, cause: impl fmt::Display) -> Self {
         Self { line: Some(line), ..Self::new(file, cause) }
+    }
+
+    pub(super) fn too_deep(file: &Path, line: usize) -> Self {
+        Self::at(file, line, format!("nested deeper than the limit of {MAX_NESTING}"))
     }
 
     /// An error on the first line of `text` that mentions `word` and is no `#` comment.
@@ -64,7 +68,8 @@ pub fn read_text(file: &Path, max_megabytes: u64) -> Result<String, InputError> 
     Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Parses the YAML `text` of `file`.
+/// Parses the YAML `text` of `file`. The scanner takes time quadratic in the depth of brackets, so
+/// that is checked first.
 pub fn parse_yaml<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, InputError> {
     let mut depth = 0;
     for (number, line) in (1..).zip(text.lines()) {
@@ -72,8 +77,7 @@ pub fn parse_yaml<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, Inp
             depth += usize::from(b"[{".contains(&byte));
             depth = depth.saturating_sub(usize::from(b"]}".contains(&byte)));
             if depth > MAX_NESTING {
-                let cause = format!("nested deeper than the limit of {MAX_NESTING}");
-                return Err(InputError::at(file, number, cause));
+                return Err(InputError::too_deep(file, number));
             }
         }
     }

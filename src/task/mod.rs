@@ -22,4 +22,4 @@ pub use set_file::SetFile;
 pub use specification::{Goal, Specification};
 pub use text::one_line;
 pub use verdict::Verdict;
-pub use xml::parse_xml;
+pub use xml::{children, parse_xml};

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use quick_xml::events::Event;
-use roxmltree::{Document, ParsingOptions};
+use roxmltree::{Document, Node, ParsingOptions};
 
 use super::InputError;
-
-const MAX_NESTING: usize = 100;
+use super::input::MAX_NESTING;
 
 /// Parses the XML `text` of `file`.
 pub fn parse_xml<'t>(file: &Path, text: &'t str) -> Result<Document<'t>, InputError> {
@@ -21,6 +20,18 @@ pub fn parse_xml<'t>(file: &Path, text: &'t str) -> Result<Document<'t>, InputEr
         };
         InputError::at(file, line, format!("malformed XML: {error}"))
     })
+}
+
+/// The children of an element that have this name.
+pub fn children<'a, 'i>(parent: Node<'a, 'i>, name: &'a str) -> impl Iterator<Item = Node<'a, 'i>> {
+    parent.children().filter(move |child| child.has_tag_name(name))
+}
+
+impl InputError {
+    /// An error on the line where a node starts. Finding that line reads all the text before it.
+    pub(crate) fn at_node(file: &Path, node: Node, cause: impl std::fmt::Display) -> Self {
+        Self::at(file, node.document().text_pos_at(node.range().start).row as usize, cause)
+    }
 }
 
 /// The tree's parser recurses, so the depth is checked by one that does not.
@@ -37,5 +48,5 @@ fn check_nesting(file: &Path, text: &str) -> Result<(), InputError> {
     }
     let read = text.bytes().take(reader.buffer_position() as usize);
     let line = read.filter(|&byte| byte == b'\n').count() + 1;
-    Err(InputError::at(file, line, format!("nested deeper than the limit of {MAX_NESTING}")))
+    Err(InputError::too_deep(file, line))
 }

@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::{Part, Source};
 use crate::report::Warn;
 use crate::report::table::{ColumnSpec, Link, Quantity};
-use crate::task::{InputError, parse_xml, paths, read_text};
+use crate::task::{InputError, children, parse_xml, paths, read_text};
 
 const MAX_MEGABYTES: u64 = 10;
 
@@ -35,21 +35,13 @@ struct Parser<'a> {
     warn: Warn<'a>,
 }
 
-fn children<'a, 'i>(node: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
-    node.children().filter(move |child| child.has_tag_name(name))
-}
-
 fn attribute(node: Node, name: &str) -> Option<String> {
     node.attribute(name).filter(|value| !value.is_empty()).map(String::from)
 }
 
 impl Parser<'_> {
     fn fault(&self, node: Node, cause: impl std::fmt::Display) -> InputError {
-        InputError::at(
-            self.file,
-            node.document().text_pos_at(node.range().start).row as usize,
-            cause,
-        )
+        InputError::at_node(self.file, node, cause)
     }
 
     fn table(&self, root: Node) -> Result<Definition, InputError> {

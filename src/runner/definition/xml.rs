@@ -11,7 +11,7 @@ use super::{
 use crate::results::Expected;
 use crate::runner::Warn;
 use crate::runner::units::{Bytes, parse_count, parse_duration, parse_memory_limit};
-use crate::task::{InputError, parse_xml, paths, read_text};
+use crate::task::{InputError, children, parse_xml, paths, read_text};
 
 const MAX_MEGABYTES: u64 = 100;
 
@@ -54,10 +54,6 @@ impl Definition {
         source.check_names(root, warn)?;
         source.benchmark(root)
     }
-}
-
-fn children<'a, 'b>(node: Node<'a, 'b>, name: &'a str) -> impl Iterator<Item = Node<'a, 'b>> {
-    node.children().filter(move |child| child.has_tag_name(name))
 }
 
 /// An element's text, without the comments in it.

@@ -7,10 +7,9 @@ use rustc_hash::FxHashMap;
 use super::lexer::{self, Token};
 use super::{Automaton, End, Event, Pattern, State, Template, Transition, Trigger};
 use crate::task::InputError;
+use crate::task::input::MAX_NESTING;
 
 type Result<T> = std::result::Result<T, InputError>;
-
-const MAX_NESTING: usize = 100;
 
 /// The keywords of the language that have no meaning here.
 const UNSUPPORTED: &str = "#include ASSERT ASSUME BREAK CHECK COVERS_LINES DO ENTRY EVAL \
@@ -135,7 +134,7 @@ impl<'t> Parser<'t> {
 
     fn operand(&mut self, depth: usize) -> Result<Trigger> {
         if depth > MAX_NESTING {
-            Err(self.fault(format!("nested deeper than the limit of {MAX_NESTING}")))
+            Err(InputError::too_deep(self.file, self.line()))
         } else if self.accept("MATCH") {
             self.matcher()
         } else if self.accept("TRUE") {

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub use write::violation_automaton;
 
 use super::{Content, Header};
-use crate::task::{DataModel, InputError, parse_xml};
+use crate::task::{DataModel, InputError, children, parse_xml};
 
 #[derive(Clone)]
 pub struct Automaton {
@@ -73,17 +73,9 @@ pub fn read(file: &Path, text: &str) -> Result<(Header, Content), InputError> {
     Ok((header, content))
 }
 
-fn children<'a, 'i>(
-    parent: Node<'a, 'i>,
-    name: &'static str,
-) -> impl Iterator<Item = Node<'a, 'i>> {
-    parent.children().filter(move |child| child.has_tag_name(name))
-}
-
 impl<'a> Elements<'a> {
     fn fault(&self, at: Node, cause: impl std::fmt::Display) -> InputError {
-        let line = at.document().text_pos_at(at.range().start).row;
-        InputError::at(self.file, line as usize, cause)
+        InputError::at_node(self.file, at, cause)
     }
 
     fn data(&self, element: Node<'a, '_>, key: &str) -> Option<&'a str> {
