@@ -20,6 +20,6 @@ pub use input::{InputError, parse_yaml, read_text};
 pub use property::{Property, Violation};
 pub use set_file::SetFile;
 pub use specification::{Goal, Specification};
-pub use text::one_line;
+pub use text::{matches_wildcard, one_line, replace_variables};
 pub use verdict::Verdict;
 pub use xml::{children, parse_xml};

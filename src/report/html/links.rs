@@ -8,6 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use crate::report::input::{is_web_address, log_path};
 use crate::report::table::{Entry, Link, Task};
 use crate::task::paths::{absolute, directory_of, relative};
+use crate::task::replace_variables;
 
 const SPECIAL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -44,14 +45,9 @@ pub fn of_cell(
         }
     };
     let is_web = is_web_address(href);
-    let mut pieces = href.split("${");
-    let mut link = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.split_once('}').and_then(|(name, rest)| Some((variable(name)?, rest))) {
-            Some((text, rest)) if is_web => link.extend([&encoded(&text.to_string_lossy()), rest]),
-            Some((text, rest)) => link.extend([&text.to_string_lossy(), rest]),
-            None => link.extend(["${", piece]),
-        }
-    }
+    let link = replace_variables(href, |name| {
+        let text = variable(name)?.to_string_lossy().into_owned();
+        Some(if is_web { encoded(&text) } else { text })
+    });
     if is_web { link } else { to_file(&base.join(link), folder) }
 }

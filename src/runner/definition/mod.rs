@@ -10,7 +10,7 @@ mod xml;
 pub use limits::{LimitSettings, RunLimits, Setting};
 pub use plan::{Block, Plan, Planned, Question, RunSet, Task};
 pub use planner::Selection;
-pub use variables::{Variables, replace};
+pub use variables::Variables;
 
 use std::path::PathBuf;
 

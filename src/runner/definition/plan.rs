@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Variables, replace};
+use super::Variables;
 use crate::results::Expected;
-use crate::task::paths;
+use crate::task::{paths, replace_variables};
 
 /// Every selected run. No run set and no block is without runs.
 #[derive(Debug)]
@@ -166,7 +166,10 @@ impl Plan {
             Some(witness.to_string_lossy().into_owned())
         };
         let substitute = |text: &String| {
-            replace(&self.variables.substitute(text, run.set.name.as_deref(), task), witness)
+            replace_variables(
+                &self.variables.substitute(text, run.set.name.as_deref(), task),
+                witness,
+            )
         };
         run.set.options.iter().chain(&run.block.options).map(substitute).collect()
     }

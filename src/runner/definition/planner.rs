@@ -15,7 +15,7 @@ use super::{
 };
 use crate::results::Expected;
 use crate::runner::Warn;
-use crate::task::{InputError, ListedProperty, SetFile, TaskDefinition, paths};
+use crate::task::{InputError, ListedProperty, SetFile, TaskDefinition, matches_wildcard, paths};
 
 /// The directory that `Selection::sv_benchmarks` replaces in patterns.
 const COLLECTION: &str = "sv-benchmarks/";
@@ -33,12 +33,8 @@ pub struct Selection {
     pub sv_benchmarks: Option<PathBuf>,
 }
 
-fn matches(pattern: &str, name: &str) -> bool {
-    pattern == name || glob::Pattern::new(pattern).is_ok_and(|pattern| pattern.matches(name))
-}
-
 fn selects(patterns: &[String], name: &str) -> bool {
-    patterns.is_empty() || patterns.iter().any(|pattern| matches(pattern, name))
+    patterns.is_empty() || patterns.iter().any(|pattern| matches_wildcard(pattern, name))
 }
 
 impl Definition {
@@ -111,8 +107,9 @@ impl Definition {
     ) -> Result<()> {
         let mut seen = HashSet::new();
         let names: Vec<_> = names.filter(|name| seen.insert(name.clone())).collect();
-        let idle =
-            patterns.iter().filter(|pattern| !names.iter().any(|name| matches(pattern, name)));
+        let idle = patterns
+            .iter()
+            .filter(|pattern| !names.iter().any(|name| matches_wildcard(pattern, name)));
         let cause =
             |pattern| format!("no {kind} is called `{pattern}`; there are: {}", names.join(", "));
         let faults: Vec<_> =

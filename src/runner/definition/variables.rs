@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::task::{TaskDefinition, paths};
+use crate::task::{TaskDefinition, paths, replace_variables};
 
 /// The variables that are the same for a whole benchmark.
 #[derive(Debug)]
@@ -21,7 +21,7 @@ impl Variables {
         run_definition: Option<&str>,
         task: Option<&Path>,
     ) -> String {
-        replace(text, |name| match name {
+        replace_variables(text, |name| match name {
             "benchmark_name" => Some(self.name.clone()),
             "benchmark_date" => Some(self.date.clone()),
             "rundefinition_name" | "test_name" => Some(run_definition.unwrap_or_default().into()),
@@ -52,19 +52,6 @@ impl Variables {
             _ => return None,
         })
     }
-}
-
-/// `text` with each `${name}` replaced by its value; one without a value stays.
-pub fn replace(text: &str, mut value_of: impl FnMut(&str) -> Option<String>) -> String {
-    let mut pieces = text.split("${");
-    let mut replaced = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.split_once('}').and_then(|(name, rest)| Some((value_of(name)?, rest))) {
-            Some((value, rest)) => replaced.extend([&value, rest]),
-            None => replaced.extend(["${", piece]),
-        }
-    }
-    replaced
 }
 
 #[cfg(test)]

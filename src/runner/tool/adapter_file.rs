@@ -7,8 +7,7 @@ use std::path::Path;
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-use crate::runner::definition::replace;
-use crate::task::{InputError, parse_yaml, read_text};
+use crate::task::{InputError, matches_wildcard, parse_yaml, read_text, replace_variables};
 
 const FORMAT_VERSION: &str = "1";
 const MAX_MEGABYTES: u64 = 1;
@@ -103,9 +102,7 @@ pub enum Wildcards {
 
 impl Wildcards {
     pub fn match_with(&self, value: &str) -> bool {
-        let matches = |wildcard: &String| {
-            value == wildcard || glob::Pattern::new(wildcard).is_ok_and(|p| p.matches(value))
-        };
+        let matches = |wildcard: &String| matches_wildcard(wildcard, value);
         match self {
             Self::One(wildcard) => matches(wildcard),
             Self::Any(wildcards) => wildcards.iter().any(matches),
@@ -205,7 +202,7 @@ impl AdapterFile {
             }
         }
         for template in templates {
-            replace(template, |name| {
+            replace_variables(template, |name| {
                 names.push(name.to_owned());
                 None
             });

@@ -11,9 +11,8 @@ use super::adapter_file::{AdapterFile, Arguments, Group, Rule, Version, Wildcard
 use super::{Adapter, Call, Ended, Identity, Reading, Tool};
 use crate::results::Status;
 use crate::runner::Result;
-use crate::runner::definition::replace;
 use crate::runner::exec::{Exit, Termination};
-use crate::task::paths;
+use crate::task::{paths, replace_variables};
 
 struct Declarative {
     file: AdapterFile,
@@ -43,7 +42,7 @@ pub fn load(
     };
     let tool = Declarative { file, executable, directory };
     let variable = |(name, value): (&String, &String)| {
-        (name.clone(), Some(replace(value, |name| tool.own_variable(name))))
+        (name.clone(), Some(replace_variables(value, |name| tool.own_variable(name))))
     };
     let identity = Identity {
         name: tool.file.name.clone(),
