@@ -152,7 +152,7 @@ impl Args {
         }
         let input = self.input.as_ref().filter(|file| file.as_os_str() != "-");
         let files = [input, Some(&self.output), self.error_output.as_ref()].into_iter().flatten();
-        let files = files.map(|file| file.canonicalize().unwrap_or_else(|_| paths::absolute(file)));
+        let files = files.map(|file| paths::resolved(file));
         let mut seen = HashSet::new();
         // A device such as /dev/null can serve several streams.
         let mut regular = files.filter(|file| file.is_file() || !file.exists());

@@ -66,7 +66,7 @@ impl Tally {
             (Category::Wrong, Some(true)) => &mut self.wrong_true,
             (Category::Wrong, Some(false)) => &mut self.wrong_false,
             (Category::Unknown, _) => &mut self.unknown,
-            (Category::Error, _) if matches!(run.status, Status::Timeout(_)) => &mut self.timeout,
+            (Category::Error, _) if run.status.is_timeout() => &mut self.timeout,
             (Category::Error, _) => &mut self.error,
             _ => &mut self.other,
         } += 1;

@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::task::ListedProperty;
+
 /// How a run ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
@@ -92,6 +94,10 @@ impl Status {
             _ => None,
         }
     }
+
+    pub(crate) fn is_timeout(&self) -> bool {
+        matches!(self, Self::Timeout(_))
+    }
 }
 
 /// A task's label for one property.
@@ -105,6 +111,12 @@ pub enum Expected {
 }
 
 impl Expected {
+    /// The label that a task definition gives a property, if it gives one.
+    pub(crate) fn of(listed: &ListedProperty) -> Option<Self> {
+        let violated = || Self::False(listed.subproperty.clone());
+        listed.expected_verdict.map(|holds| if holds { Self::True } else { violated() })
+    }
+
     /// Reads `true`, `false` or `false(part)`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let holds = word_with_detail(text, "true", "(").map(|_| Self::True);

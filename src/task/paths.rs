@@ -1,4 +1,4 @@
-//! File-name patterns, and arithmetic on paths that never looks at the disk.
+//! File-name patterns, and arithmetic on paths, of which only `resolved` follows links.
 //! Patterns match what they match in BenchExec, so that both plan the same runs.
 
 use std::path::{Component, Path, PathBuf};
@@ -105,6 +105,11 @@ pub fn on_search_path(program: impl AsRef<Path>) -> impl Iterator<Item = PathBuf
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let directories: Vec<_> = std::env::split_paths(&search_path).collect();
     directories.into_iter().map(move |directory| directory.join(&program))
+}
+
+/// One name for a file, by whatever links it is reached. The file need not exist.
+pub fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| absolute(path))
 }
 
 #[cfg(test)]

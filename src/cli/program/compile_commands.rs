@@ -40,8 +40,8 @@ impl Database {
                 InputError::at(&path, error.line(), format!("not a compilation database: {error}"))
             })?;
         for entry in &mut entries {
-            entry.directory = resolved(&paths::directory_of(&path).join(&entry.directory));
-            entry.file = resolved(&entry.directory.join(&entry.file));
+            entry.directory = paths::resolved(&paths::directory_of(&path).join(&entry.directory));
+            entry.file = paths::resolved(&entry.directory.join(&entry.file));
         }
         Ok(Self { path, entries })
     }
@@ -67,7 +67,7 @@ impl Database {
     }
 
     fn listed(&self, file: &Path) -> impl Iterator<Item = Result<Flags, InputError>> {
-        let wanted = resolved(file);
+        let wanted = paths::resolved(file);
         self.entries.iter().filter(move |entry| entry.file == wanted).map(move |entry| {
             let flags = entry.words().and_then(|words| Flags::sort(&words, &entry.directory));
             flags.map_err(|cause| {
@@ -95,9 +95,4 @@ impl Entry {
         }
         Err(format!("it leads to more than {MAX_RESPONSE_FILES} response files"))
     }
-}
-
-/// One name for each file, by whatever links it is reached. A build may list files that are gone.
-fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| paths::absolute(path))
 }

@@ -13,7 +13,7 @@ use super::{Options, links};
 use crate::report::input::is_web_address;
 use crate::report::summary::category_name;
 use crate::report::table::{Entry, Group, Precision, Row, RunSet, Sheet};
-use crate::results::{Category, Run, Status};
+use crate::results::{Category, Run};
 
 /// The digits of the numbers by which the page sorts, filters and plots.
 const DIGITS: u32 = 9;
@@ -177,7 +177,7 @@ impl Outcome {
             status: run.map(|run| run.status.to_string()).unwrap_or_default(),
             category: run.map(|run| run.category),
             score: run.map_or(0, Run::score),
-            is_timeout: run.is_some_and(|run| matches!(run.status, Status::Timeout(_))),
+            is_timeout: run.is_some_and(|run| run.status.is_timeout()),
             groups: groups
                 .iter()
                 .filter(|group| run.is_some_and(|run| group.contains(run)))

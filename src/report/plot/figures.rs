@@ -83,10 +83,6 @@ struct Curve<'s> {
     timeouts: usize,
 }
 
-fn is_timeout(run: &Run) -> bool {
-    matches!(run.status, Status::Timeout(_))
-}
-
 fn curves<'s>(sheet: &'s Sheet, metric: Metric) -> (Vec<Curve<'s>>, Axis) {
     let curves = sheet.table.run_sets.iter().enumerate().map(|(index, run_set)| {
         let runs = || sheet.entries(index).map(|entry| entry.run);
@@ -95,7 +91,7 @@ fn curves<'s>(sheet: &'s Sheet, metric: Metric) -> (Vec<Curve<'s>>, Axis) {
         let mut correct: Vec<_> =
             correct.filter_map(|run| Some((metric.of(run)?, run.score()))).collect();
         correct.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let timeouts = runs().filter(|run| is_timeout(run)).count();
+        let timeouts = runs().filter(|run| run.status.is_timeout()).count();
         Curve {
             label: &run_set.label,
             correct,
@@ -108,7 +104,7 @@ fn curves<'s>(sheet: &'s Sheet, metric: Metric) -> (Vec<Curve<'s>>, Axis) {
     let curves: Vec<_> = curves.collect();
     let values = curves.iter().flat_map(|curve| &curve.correct).map(|run| run.0);
     let entries = sheet.rows.iter().flat_map(|row| row.entries.iter().flatten());
-    let limits = entries.filter(|entry| is_timeout(entry.run));
+    let limits = entries.filter(|entry| entry.run.status.is_timeout());
     let limits = limits.filter_map(|entry| metric.of(entry.run));
     let mut axis = Axis::logarithmic(metric.title(), values.chain(limits));
     if curves.iter().any(|curve| curve.timeouts > 0) {
@@ -184,12 +180,14 @@ fn scatter(sheet: &Sheet, metric: Metric, run_sets: [usize; 2]) -> Figure {
         .collect();
     let is_undecided =
         |run: &Run| matches!(run.category, Category::Unknown | Category::Error | Category::Aborted);
-    let spanned = pairs.iter().flatten().filter(|run| !is_undecided(run) || is_timeout(run));
+    let spanned =
+        pairs.iter().flatten().filter(|run| !is_undecided(run) || run.status.is_timeout());
     let mut axis = Axis::logarithmic("", spanned.filter_map(|run| metric.of(run)));
     let runs = || pairs.iter().flatten();
-    let timeout = runs().any(|run| is_timeout(run)).then(|| axis.add_lane("timeout"));
-    let unknown =
-        runs().any(|run| is_undecided(run) && !is_timeout(run)).then(|| axis.add_lane("unknown"));
+    let timeout = runs().any(|run| run.status.is_timeout()).then(|| axis.add_lane("timeout"));
+    let unknown = runs()
+        .any(|run| is_undecided(run) && !run.status.is_timeout())
+        .then(|| axis.add_lane("unknown"));
     let position = |run: &Run| match run.status {
         Status::Timeout(_) => timeout,
         _ if is_undecided(run) => unknown,

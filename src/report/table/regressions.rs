@@ -39,8 +39,7 @@ impl Counts {
 fn has_regressed(row: &Row, ignore_flapping: bool) -> bool {
     let runs: Vec<_> = (0..row.entries.len()).map(|index| row.run(index)).collect();
     let [earlier @ .., old, new] = runs.as_slice() else { return false };
-    let timed_out =
-        |run: &Option<&Run>| run.is_some_and(|run| matches!(run.status, Status::Timeout(_)));
+    let timed_out = |run: &Option<&Run>| run.is_some_and(|run| run.status.is_timeout());
     let is_same = match (old.map(|run| &run.status), new.map(|run| &run.status)) {
         (Some(old @ (Status::Timeout(_) | Status::OutOfMemory(_))), Some(new)) => {
             discriminant(old) == discriminant(new)

@@ -147,6 +147,6 @@ fn listed_property(task_file: &str, name: &str) -> Option<(Arc<PropertyFile>, Op
     let listed = listed
         .into_iter()
         .find(|listed| listed.file.file_stem().is_some_and(|stem| stem == name))?;
-    let label = |holds| if holds { Expected::True } else { Expected::False(listed.subproperty) };
-    Some((PropertyFile::read(listed.file, name), listed.expected_verdict.map(label)))
+    let expected = Expected::of(&listed);
+    Some((PropertyFile::read(listed.file, name), expected))
 }

@@ -351,11 +351,6 @@ impl VerdictFilter {
     }
 }
 
-fn label(listed: &ListedProperty) -> Option<Expected> {
-    let violated = || Expected::False(listed.subproperty.clone());
-    listed.expected_verdict.map(|holds| if holds { Expected::True } else { violated() })
-}
-
 /// The questions that a task lists and whose verdict is asked for, in the task's order.
 fn labelled(
     asked: Vec<Question>,
@@ -368,7 +363,7 @@ fn labelled(
     let places: HashMap<_, _> = places.collect();
     let place = |question: Question| {
         let &at = places.get(&identity(question.property_file.as_ref()?)?)?;
-        let expected = label(&listed[at]);
+        let expected = Expected::of(&listed[at]);
         let is_wanted = element.expected_verdict.iter().all(|f| f.accepts(expected.as_ref()));
         is_wanted.then_some((at, Question { expected, ..question }))
     };
