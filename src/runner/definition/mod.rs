@@ -4,12 +4,13 @@
 mod limits;
 mod plan;
 mod planner;
+mod selection;
 mod variables;
 mod xml;
 
 pub use limits::{LimitSettings, RunLimits, Setting};
 pub use plan::{Block, Plan, Planned, Question, RunSet, Task};
-pub use planner::Selection;
+pub use selection::Selection;
 pub use variables::Variables;
 
 use std::path::PathBuf;
