@@ -11,6 +11,7 @@ mod grid;
 mod html;
 mod input;
 mod plot;
+mod setup;
 mod summary;
 mod table;
 mod units;

@@ -21,11 +21,10 @@ pub fn megabytes(bytes: u64) -> String {
     three_digits(bytes as f64 / 1e6)
 }
 
-/// A size or frequency of a result file's header, such as `8000000000B`, in a handier unit.
-pub fn scaled_down(text: &str, unit: &str, prefix: &str, factor: f64) -> String {
+/// A size or frequency of a result file's header, such as `8000000000B`, in MB or MHz.
+pub fn in_millions(text: &str, unit: &str) -> String {
     let number = text.strip_suffix(unit).unwrap_or(text).parse::<f64>();
-    number
-        .map_or_else(|_| text.to_owned(), |number| format!("{:.0} {prefix}{unit}", number / factor))
+    number.map_or_else(|_| text.to_owned(), |number| format!("{:.0} M{unit}", number / 1e6))
 }
 
 #[cfg(test)]

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::document::FACTS;
 use super::input::{self, Source};
+use super::setup::FACTS;
 use super::table::{Matching, Options, Row, Table};
 use super::{Error, Warn};
 use crate::results::{Category, Run, Status, Tally};

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use crate::report::document::FACTS;
+use crate::report::setup::FACTS;
 use crate::report::table::{Column, Entry, Number, Row, Sheet, Spread, Statistics};
 use crate::results::Tally;
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::links::encoded;
 use crate::report::document::{self, Breakdown, Section};
 use crate::report::grid::{Grid, Heading};
+use crate::report::setup;
 use crate::report::summary::category_name;
 use crate::report::table::Sheet;
 
@@ -25,7 +26,7 @@ pub fn summary(sheet: &Sheet) -> String {
     };
     let [ranking, categories] = document::overview(sheet);
     let mut html = section("ranking", &ranking);
-    let unequal = document::unequal_conditions(sheet).join(", ");
+    let unequal = setup::unequal_conditions(sheet).join(", ");
     if !unequal.is_empty() {
         html += &format!("<p class=\"hint\">Not measured alike: {unequal}. See Setup, below.</p>");
     }
@@ -37,7 +38,7 @@ pub fn summary(sheet: &Sheet) -> String {
     html.extend(statistics.iter().map(|Section { title, grid }| {
         format!("<details><summary>{}</summary>{}</details>", escaped(title), plain(grid))
     }));
-    html + "</section>\n" + &section("setup", &document::setup(sheet))
+    html + "</section>\n" + &section("setup", &setup::section(sheet))
 }
 
 /// A breakdown in which each count leads to the runs that it counts.
