@@ -1,7 +1,7 @@
 //! The verifier as a library: a program and a property go in, and an answer comes out.
 
 pub(crate) mod evidence;
-mod load;
+mod reading;
 pub(crate) mod session;
 pub(crate) mod validation;
 mod witnesses;

@@ -42,7 +42,7 @@ const NAMED: [(&str, &[&str]); 7] = [
 
 /// What one statement of a property file says.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Claim {
+enum Formula {
     NoCall(String),
     Named(&'static str),
     Cover,
@@ -78,22 +78,22 @@ impl Specification {
     pub fn parse(file: &Path, text: &str) -> Result<Self, InputError> {
         let statements = statements(text);
         let mut entry: Option<String> = None;
-        let mut claims = BTreeSet::new();
+        let mut formulas = BTreeSet::new();
         for (line, statement) in &statements {
             let fault = |cause| InputError::at(file, *line, cause);
-            let (start, claim) = parse_statement(statement).map_err(fault)?;
+            let (start, formula) = parse_statement(statement).map_err(fault)?;
             let first = entry.get_or_insert_with(|| start.clone());
             if *first != start {
                 return Err(fault(format!(
                     "starts in `{start}`, but an earlier line in `{first}`"
                 )));
             }
-            claims.insert(claim);
+            formulas.insert(formula);
         }
         let entry = entry.ok_or_else(|| InputError::at(file, 1, "holds no property"))?;
         let stem = paths::normalise(file).file_stem().map(|s| s.to_string_lossy().into_owned());
         let text = statements.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join("\n");
-        Ok(Self { name: stem.unwrap_or_default(), entry, goal: goal_of(claims), text })
+        Ok(Self { name: stem.unwrap_or_default(), entry, goal: goal_of(formulas), text })
     }
 }
 
@@ -114,15 +114,15 @@ fn statements(text: &str) -> Vec<(usize, String)> {
     statements
 }
 
-/// The entry function and the claim of one statement.
-fn parse_statement(statement: &str) -> Result<(String, Claim), String> {
+/// The entry function and the formula of one statement.
+fn parse_statement(statement: &str) -> Result<(String, Formula), String> {
     let compact: String = statement.split_whitespace().collect();
     let parts = |keyword, logic| {
         let (entry, formula) = between(&compact, keyword, "))")?.split_once("()),")?;
         Some((function_name(entry)?, formula.strip_prefix(logic)?))
     };
     if let Some((entry, _)) = parts("COVER(init(", "FQL(") {
-        return Ok((entry, Claim::Cover));
+        return Ok((entry, Formula::Cover));
     }
     if statement.split_whitespace().take(2).any(|word| word == "AUTOMATON") {
         return Err("this looks like an automaton, which goes with --spec".into());
@@ -137,11 +137,11 @@ fn parse_statement(statement: &str) -> Result<(String, Claim), String> {
     Ok((entry, parse_formula(formula).ok_or_else(unknown)?))
 }
 
-fn parse_formula(formula: &str) -> Option<Claim> {
+fn parse_formula(formula: &str) -> Option<Formula> {
     if let Some(function) = between(formula, "G!call(", "())") {
-        return function_name(function).map(Claim::NoCall);
+        return function_name(function).map(Formula::NoCall);
     }
-    Some(Claim::Named(match formula {
+    Some(Formula::Named(match formula {
         "Gvalid-deref" => "valid-deref",
         "Gvalid-free" => "valid-free",
         "Gvalid-memtrack" => "valid-memtrack",
@@ -171,10 +171,10 @@ fn leaves_no_call(function: &str) -> bool {
     is_builtin(function) || function == "alloca" || function.starts_with("__VERIFIER_nondet_")
 }
 
-fn goal_of(claims: BTreeSet<Claim>) -> Goal {
-    use Claim::{Cover, Named, NoCall};
-    let claims: Vec<Claim> = claims.into_iter().collect();
-    Goal::Verify(match claims.as_slice() {
+fn goal_of(formulas: BTreeSet<Formula>) -> Goal {
+    use Formula::{Cover, Named, NoCall};
+    let formulas: Vec<Formula> = formulas.into_iter().collect();
+    Goal::Verify(match formulas.as_slice() {
         [Cover] => return Goal::Cover,
         [NoCall(function)] if leaves_no_call(function) => {
             Property::Unsupported(format!("unreach-call of `{function}`"))
@@ -185,7 +185,7 @@ fn goal_of(claims: BTreeSet<Claim>) -> Goal {
         [Named("no-overflow")] => Property::NoOverflow,
         [Named("assertions")] => Property::Assertions,
         other => {
-            let names = other.iter().map(|claim| match claim {
+            let names = other.iter().map(|formula| match formula {
                 NoCall(_) => "unreach-call",
                 Named(name) => name,
                 Cover => "coverage",

@@ -9,7 +9,7 @@ use super::sources::Span;
 use crate::task::Violation;
 
 /// The most lines of inputs, of messages, and of an interleaving, that are printed.
-const MAX_INPUT_LINES: usize = 40;
+const MAX_NOTE_LINES: usize = 40;
 
 /// Whether text may hold a terminal's colour codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +95,7 @@ impl Explanation {
     }
 
     fn messages_note(&self) -> Option<String> {
-        let left_out = self.messages.len().saturating_sub(MAX_INPUT_LINES);
+        let left_out = self.messages.len().saturating_sub(MAX_NOTE_LINES);
         let gap = if left_out > 0 { format!("\n  ... {left_out} earlier ones") } else { "".into() };
         let shown = self.messages[left_out..].join("\n  ");
         (!self.messages.is_empty()).then(|| format!("printed on the way:{gap}\n  {shown}"))
@@ -105,7 +105,7 @@ impl Explanation {
         let lines: Vec<_> = self.inputs.iter().map(Input::line).collect();
         let mut note = String::from("inputs:");
         let mut shown = 0;
-        for repeated in lines.chunk_by(|a, b| a == b).take(MAX_INPUT_LINES) {
+        for repeated in lines.chunk_by(|a, b| a == b).take(MAX_NOTE_LINES) {
             let _ = match repeated {
                 [line] => write!(note, "\n  {line}"),
                 _ => write!(note, "\n  {}, {} times", repeated[0], repeated.len()),
@@ -120,8 +120,8 @@ impl Explanation {
 
     fn interleaving_note(&self) -> Option<String> {
         let (last, earlier) = self.interleaving.split_last()?;
-        let is_cut = earlier.len() > MAX_INPUT_LINES || !self.interleaving_is_complete;
-        let lines = earlier.iter().take(MAX_INPUT_LINES).map(Stretch::line);
+        let is_cut = earlier.len() > MAX_NOTE_LINES || !self.interleaving_is_complete;
+        let lines = earlier.iter().take(MAX_NOTE_LINES).map(Stretch::line);
         let lines =
             lines.chain(is_cut.then(|| "... and more, and then".into())).chain([last.line()]);
         Some(lines.fold("interleaving:".into(), |note, line| format!("{note}\n  {line}")))

@@ -69,7 +69,7 @@ impl Database {
     fn listed(&self, file: &Path) -> impl Iterator<Item = Result<Flags, InputError>> {
         let wanted = paths::resolved(file);
         self.entries.iter().filter(move |entry| entry.file == wanted).map(move |entry| {
-            let flags = entry.words().and_then(|words| Flags::sort(&words, &entry.directory));
+            let flags = entry.words().and_then(|words| Flags::parse(&words, &entry.directory));
             flags.map_err(|cause| {
                 InputError::new(&self.path, format!("the command for {}: {cause}", file.display()))
             })

@@ -57,7 +57,7 @@ pub struct Flags {
 
 impl Flags {
     /// `command` starts with the compiler, which runs in `directory`.
-    pub fn sort(command: &[String], directory: &Path) -> Result<Self, String> {
+    pub fn parse(command: &[String], directory: &Path) -> Result<Self, String> {
         let mut flags = Self::default();
         // A launcher such as ccache may stand before the compiler.
         for program in command.iter().take(2).take_while(|word| !word.starts_with('-')) {
@@ -147,13 +147,13 @@ fn shortened(path: &Path) -> OsString {
 mod tests {
     use super::*;
 
-    fn sort(command: &str) -> Flags {
-        Flags::sort(&shlex::split(command).unwrap(), Path::new("/no/build")).unwrap()
+    fn parse(command: &str) -> Flags {
+        Flags::parse(&shlex::split(command).unwrap(), Path::new("/no/build")).unwrap()
     }
 
     #[test]
     fn only_what_the_preprocessor_needs_is_kept_in_its_order() {
-        let flags = sort(
+        let flags = parse(
             "ccache gcc -O2 -fplugin=x.so -specs=s -Iinc -isystem /sys/x -DA='\"b c\"' -U A -MD \
              -MF -Dnot -Wp,-DB,-MD,a.d -Wp,-D_FORTIFY_SOURCE=2 -std=c99 -include config.h \
              -Xclang -include-pch -Xclang p.pch --sysroot=root -o -Inot -c a.c",
@@ -167,7 +167,7 @@ mod tests {
     #[test]
     fn the_target_shows_in_flags_and_in_the_compilers_name() {
         for command in ["cc -m64 -m32", "/usr/bin/i686-linux-gnu-gcc-12", "clang -target i386-pc"] {
-            assert_eq!(sort(command).data_model, Some(DataModel::Ilp32), "{command}");
+            assert_eq!(parse(command).data_model, Some(DataModel::Ilp32), "{command}");
         }
         let foreign = [
             ("cc -fpack-struct=2", "-fpack-struct=2"),
@@ -175,7 +175,7 @@ mod tests {
             ("clang --target=x86_64-pc-windows-msvc", "x86_64-pc-windows-msvc"),
         ];
         for (command, word) in foreign {
-            assert_eq!(sort(command).foreign.as_deref(), Some(word));
+            assert_eq!(parse(command).foreign.as_deref(), Some(word));
         }
     }
 }

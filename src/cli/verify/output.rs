@@ -1,4 +1,4 @@
-//! What `verify` prints and writes. Each property gets exactly one answer, whether an engine or
+//! What `verify` and `validate` print. Each property gets exactly one answer, whether an engine or
 //! the guard gives it, and the result line is the last thing that is said about a property.
 
 use std::io;

@@ -169,7 +169,7 @@ impl Source<'_> {
     }
 
     fn requirements(&self, root: Node<'_, '_>) -> Result<Requirements> {
-        // Here a bare number is still megabytes.
+        // Unlike in `memlimit`, a bare number is allowed, and is megabytes.
         let memory = |text: &str| {
             text.parse::<u64>().map_or(text.into(), |n| format!("{n} MB")).parse::<Bytes>()
         };
