@@ -26,7 +26,7 @@ const SHIPPED: [(&str, &str); 5] = [
 ];
 
 /// What is the same for all runs of a tool.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Identity {
     pub name: String,
     /// The `toolmodule` of result files.
