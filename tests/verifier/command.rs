@@ -40,9 +40,18 @@ impl Folder {
         command
     }
 
+    pub fn heapmark(&self, arguments: &[&str]) -> Finished {
+        self.command(HEAPMARK).args(arguments).output().unwrap().into()
+    }
+
     /// `heapmark verify` with arguments that are separated by spaces.
     pub fn verify(&self, arguments: &str) -> Finished {
         self.command(HEAPMARK).arg("verify").args(arguments.split(' ')).output().unwrap().into()
+    }
+
+    /// The same for `heapmark validate`.
+    pub fn validate(&self, arguments: &str) -> Finished {
+        self.command(HEAPMARK).arg("validate").args(arguments.split(' ')).output().unwrap().into()
     }
 }
 

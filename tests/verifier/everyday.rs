@@ -3,12 +3,8 @@
 
 use serde_json::{Value, json};
 
-use crate::command::{Finished, Folder, HEAPMARK};
+use crate::command::Folder;
 use crate::native;
-
-fn heapmark(folder: &Folder, arguments: &[&str]) -> Finished {
-    folder.command(HEAPMARK).args(arguments).output().unwrap().into()
-}
 
 /// Two files that are safe only if each is read with its own `SIZE` and `config.h`.
 fn project(commands: Value) -> Folder {
@@ -100,7 +96,7 @@ fn a_database_that_cannot_be_followed_names_its_cause() {
 }
 
 fn sarif(folder: &Folder, arguments: &[&str]) -> Value {
-    heapmark(folder, &[&["verify", "--sarif", "out/a.sarif"], arguments].concat());
+    folder.heapmark(&[&["verify", "--sarif", "out/a.sarif"], arguments].concat());
     let log: Value = serde_json::from_str(&folder.read("out/a.sarif")).unwrap();
     assert_eq!(log["version"], "2.1.0");
     log["runs"][0].clone()
@@ -158,7 +154,7 @@ fn sarif_overwrites_no_source_and_leaves_no_stale_log() {
 #[test]
 fn the_printed_header_serves_a_compiler() {
     let folder = Folder::with(&[("a.c", "#include <heapmark.h>\nvoid f(void) { reach_error(); }")]);
-    folder.write("heapmark.h", heapmark(&folder, &["header"]).stdout.as_bytes());
+    folder.write("heapmark.h", folder.heapmark(&["header"]).stdout.as_bytes());
     let compile = "gcc -fsyntax-only -std=c99 -pedantic -Wall -Werror -I. a.c";
     assert_eq!(native::run(&folder, compile), (String::new(), true));
 }
@@ -166,13 +162,13 @@ fn the_printed_header_serves_a_compiler() {
 #[test]
 fn the_manual_and_the_completions_know_the_options() {
     let folder = Folder::with(&[("file", "")]);
-    assert_eq!(heapmark(&folder, &["man", "man/man1"]).status, 0);
+    assert_eq!(folder.heapmark(&["man", "man/man1"]).status, 0);
     assert!(folder.read("man/man1/heapmark.1").contains(r"heapmark\-verify(1)"));
     assert!(folder.read("man/man1/heapmark-verify.1").contains(r"\-\-compile\-commands"));
     assert!(!folder.0.path().join("man/man1/heapmark-interpret.1").exists());
-    assert!(heapmark(&folder, &["man", "file"]).stderr.contains("file: cannot be written"));
+    assert!(folder.heapmark(&["man", "file"]).stderr.contains("file: cannot be written"));
 
-    folder.write("completions", heapmark(&folder, &["completions", "bash"]).stdout.as_bytes());
+    folder.write("completions", folder.heapmark(&["completions", "bash"]).stdout.as_bytes());
     let complete = r#". ./completions; COMP_WORDS=(heapmark $0); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
         _heapmark heapmark "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo -n "${COMPREPLY[*]}""#;
     for (typed, offered) in

@@ -91,9 +91,7 @@ fn each_violation_has_a_witness_of_its_own() {
     let (folder, arguments) = with_errors(MACHINE, 4);
     folder.verify(&format!("--witness-dir w {arguments}"));
     for (witness, error) in [("e0.witness.yml", "error_0"), ("e2.witness.graphml", "error_2")] {
-        let mut validate = folder.command(HEAPMARK);
-        let validate = validate.args(["validate", "p7.c", "-w", &format!("w/{witness}")]);
-        let run = Finished::from(validate.output().unwrap());
+        let run = folder.validate(&format!("p7.c -w w/{witness}"));
         assert!(run.answer() == (10, FALSE) && run.stdout.contains(error), "{run:?}");
     }
 }

@@ -1,6 +1,6 @@
 //! Specification automata: `verify --spec`.
 
-use crate::command::{Finished, Folder, HEAPMARK};
+use crate::command::{Finished, Folder};
 
 const FALSE: (i32, &str) = (10, "FALSE(unreach-call)");
 const TRUE: (i32, &str) = (0, "TRUE");
@@ -290,7 +290,7 @@ fn witnesses_are_validated_against_the_automaton() {
         [("1.witness.yml", FALSE), ("1.witness.graphml", FALSE), ("2.witness.yml", TRUE)]
     {
         let arguments = ["validate", "--spec", "a.spc", "p.c", "-w", &format!("w/A-{witness}")];
-        let run = Finished::from(folder.command(HEAPMARK).args(arguments).output().unwrap());
+        let run = folder.heapmark(&arguments);
         assert_eq!(run.answer(), answer, "{witness}");
     }
 }

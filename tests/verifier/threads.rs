@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::command::{Finished, Folder, HEAPMARK};
+use crate::command::Folder;
 use crate::programs::check_all;
 
 const FALSE: (i32, &str) = (10, "FALSE(unreach-call)");
@@ -27,10 +27,6 @@ int main(void) {
         reach_error();
 }
 ";
-
-fn validate(folder: &Folder, arguments: &str) -> Finished {
-    folder.command(HEAPMARK).arg("validate").args(arguments.split(' ')).output().unwrap().into()
-}
 
 /// The thread and the line of each edge that has both.
 fn moves(witness: &str) -> Vec<(u32, u32)> {
@@ -82,7 +78,7 @@ fn only_a_witness_with_the_right_order_and_input_is_confirmed() {
     let own = folder.read("witness.graphml");
     let judge = |witness: &str| {
         folder.write("w", witness.as_bytes());
-        validate(&folder, "--timeout 60 -w w p.c")
+        folder.validate("--timeout 60 -w w p.c")
     };
     assert_eq!(judge(&own).answer(), FALSE);
     assert_eq!(judge(&with_edges(&own, "m:11+b m:12+a a:4 b:4 b:5 a:5 m:16")).answer(), FALSE);
@@ -98,7 +94,7 @@ fn only_a_witness_with_the_right_order_and_input_is_confirmed() {
 fn a_witness_for_a_safe_program_is_refuted() {
     let folder = Folder::with(&[("p.c", LOST_UPDATE)]);
     folder.verify("-p unreach-call --witness-dir . p.c");
-    let run = validate(&folder, "-p no-overflow -w witness.graphml p.c");
+    let run = folder.validate("-p no-overflow -w witness.graphml p.c");
     assert_eq!(run.answer(), (0, "TRUE"), "{run:#?}");
 }
 
@@ -113,7 +109,7 @@ fn every_witness_of_the_test_programs_is_confirmed() {
         folder.write("p.c", text.as_bytes());
         let subject = format!("-p {} p.c", field("// property: "));
         folder.verify(&format!("--witness-dir . {subject}"));
-        let run = validate(&folder, &format!("-w witness.graphml {subject}"));
+        let run = folder.validate(&format!("-w witness.graphml {subject}"));
         if run.answer() == (10, field("// expect: ")) { Ok(()) } else { Err(format!("{run:#?}")) }
     });
 }

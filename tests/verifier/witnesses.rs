@@ -30,12 +30,6 @@ int main(void) {
 }
 ";
 
-impl Folder {
-    fn validate(&self, arguments: &str) -> Finished {
-        self.command(HEAPMARK).arg("validate").args(arguments.split(' ')).output().unwrap().into()
-    }
-}
-
 fn sha256(text: &str) -> String {
     Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
