@@ -22,7 +22,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from result_files import ROOT, SHARED, argument_parser
+from result_files import ROOT, add_sv_benchmarks, argument_parser
 
 MEMORY_BYTES = 8_000_000_000
 NUMBERED = re.compile(r"(unreach-call-\d+)\.prp\s+expected_verdict: (\w+)")
@@ -171,7 +171,7 @@ def main() -> int:
     parser.add_argument("benchmark", choices=BENCHMARKS)
     parser.add_argument("--seconds", type=float, default=60, help="CPU time for each run")
     parser.add_argument("--config", default="explicit")
-    parser.add_argument("--sv-benchmarks", type=Path, default=SHARED / "sv-benchmarks")
+    add_sv_benchmarks(parser)
     arguments = parser.parse_args()
     folder = arguments.sv_benchmarks / "c/eca-rers2018"
     if not folder.is_dir():

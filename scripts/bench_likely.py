@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from result_files import SHARED, Task, argument_parser, labelled_tasks
+from result_files import Task, add_sv_benchmarks, argument_parser, labelled_tasks
 
 WAYS = {"plain": "off", "LI": "assume", "NoR": "exclude"}
 LABELS = {"Safe": "TRUE", "Unsafe": "FALSE"}
@@ -120,7 +120,7 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="only the tasks whose path has one of these")
     parser.add_argument("--seconds", type=float, default=20, help="CPU time for each run")
     parser.add_argument("--mining-runs", type=int, default=50)
-    parser.add_argument("--sv-benchmarks", type=Path, default=SHARED / "sv-benchmarks")
+    add_sv_benchmarks(parser)
     arguments = parser.parse_args()
     if not arguments.sv_benchmarks.is_dir():
         parser.error(f"{arguments.sv_benchmarks} is missing: give --sv-benchmarks")

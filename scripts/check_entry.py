@@ -25,7 +25,7 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
-from result_files import ROOT, SHARED, Run, read_all
+from result_files import ROOT, Run, add_sv_benchmarks, read_all
 
 PATH_TAGS = {"include", "includesfile", "exclude", "excludesfile", "propertyfile", "requiredfiles"}
 # Base names are not unique, and a task may be in several sets.
@@ -153,7 +153,7 @@ def main() -> int:
     )
     parser.add_argument("archive", type=Path)
     parser.add_argument("definition", type=Path)
-    parser.add_argument("--sv-benchmarks", type=Path, default=SHARED / "sv-benchmarks")
+    add_sv_benchmarks(parser)
     parser.add_argument("--no-validation", action="store_true", help="only the verifier's runs")
     arguments, flags = parser.parse_known_args()
     require_module()

@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from result_files import ROOT, SHARED, argument_parser
+from result_files import ROOT, add_sv_benchmarks, argument_parser
 
 FALSE = 10
 THREADS = "unsupported: a witness for a program with threads"
@@ -73,7 +73,7 @@ def main() -> int:
     parser.add_argument("--all", action="store_true", help="all categories, not only the core")
     parser.add_argument("--outside", type=Path, metavar="FOLDER")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="where the witnesses stay")
-    parser.add_argument("--sv-benchmarks", default=SHARED / "sv-benchmarks", metavar="DIR")
+    add_sv_benchmarks(parser)
     arguments, others = parser.parse_known_args()
 
     counts: Counter[tuple[str, str]] = Counter()

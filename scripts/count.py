@@ -13,11 +13,9 @@ import csv
 import os
 import subprocess
 import sys
-import tempfile
 from collections import Counter, defaultdict
-from pathlib import Path
 
-from result_files import ROOT, SHARED, Run, argument_parser, read_all
+from result_files import ROOT, Run, add_sv_benchmarks, argument_parser, new_results_folder, read_all
 
 COLUMNS = ["runs", "correct", "true", "false", "wrong", "unknown", "limit", "error", "disputed"]
 
@@ -70,11 +68,10 @@ def main() -> int:
     parser.add_argument("-r", action="append", metavar="CONFIGURATION")
     parser.add_argument("--all", action="store_true", help="all categories, not only the core")
     parser.add_argument("--ci", action="store_true", help="2 s and 2 GB a run, on every core")
-    parser.add_argument("--sv-benchmarks", default=SHARED / "sv-benchmarks", metavar="DIR")
+    add_sv_benchmarks(parser)
     arguments, others = parser.parse_known_args()
 
-    (ROOT / "results").mkdir(exist_ok=True)
-    output = Path(tempfile.mkdtemp(prefix="count-", dir=ROOT / "results"))
+    output = new_results_folder("count")
     definition = ROOT / "benchmark-defs" / ("all.xml" if arguments.all else "core.xml")
     command = [arguments.heapmark, "run", definition, "--quiet", "--results-per-rundefinition"]
     command += ["-o", output, "--sv-benchmarks", arguments.sv_benchmarks]

@@ -16,12 +16,17 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from result_files import ROOT, SHARED, argument_parser, labelled_tasks
+from result_files import (
+    ROOT,
+    add_sv_benchmarks,
+    argument_parser,
+    labelled_tasks,
+    new_results_folder,
+)
 
 REQUIRED_SHARE = 0.9
 WALL_SECONDS = 120
@@ -88,11 +93,10 @@ def main() -> int:
     parser.add_argument("--programs", action="store_true", help="the test programs, not the core")
     parser.add_argument("-k", default="", metavar="PATTERN", help="only the paths that match")
     parser.add_argument("-T", default="20", metavar="SECONDS", help="heapmark's CPU time per task")
-    parser.add_argument("--sv-benchmarks", type=Path, default=SHARED / "sv-benchmarks")
+    add_sv_benchmarks(parser)
     arguments = parser.parse_args()
 
-    (ROOT / "results").mkdir(exist_ok=True)
-    output = Path(tempfile.mkdtemp(prefix="reproduce-", dir=ROOT / "results"))
+    output = new_results_folder("reproduce")
     heapmark = arguments.heapmark
     if arguments.programs:
         tasks = programs()

@@ -82,6 +82,16 @@ def read_all(folder: Path) -> list[Run]:
     return [run for file in sorted(folder.glob("*.results*.xml*")) for run in read(file)]
 
 
+def new_results_folder(script: str) -> Path:
+    (ROOT / "results").mkdir(exist_ok=True)
+    return Path(tempfile.mkdtemp(prefix=f"{script}-", dir=ROOT / "results"))
+
+
+def add_sv_benchmarks(parser: argparse.ArgumentParser) -> None:
+    default = SHARED / "sv-benchmarks"
+    parser.add_argument("--sv-benchmarks", type=Path, default=default, metavar="DIR")
+
+
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     """A parser that has --heapmark."""
     parser = argparse.ArgumentParser(
