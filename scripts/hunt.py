@@ -38,7 +38,7 @@ def programs(arguments: argparse.Namespace) -> Iterator[tuple[str, Program]]:
                 yield f"{family}-{seed}-{mutation or 'safe'}", program
 
 
-def check(name: str, program: Program, arguments: argparse.Namespace, folder: Path) -> Case:
+def check(arguments: argparse.Namespace, folder: Path, name: str, program: Program) -> Case:
     configs, chance = arguments.config or CONFIGS, random.Random(name)
     text = subprocess.check_output(["cc", "-E", "-P", "-"], input=program.text, text=True)
     case = Case(folder / f"{name}.i", program.property)
@@ -62,9 +62,8 @@ def main() -> int:
     arguments = parser.parse_args()
     chosen = islice(programs(arguments), arguments.programs)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(arguments.jobs) as pool:
-        return report(
-            pool.map(lambda one: check(*one, arguments, Path(scratch)), chosen), arguments.keep
-        )
+        cases = pool.map(lambda one: check(arguments, Path(scratch), *one), chosen)
+        return report(cases, arguments.keep)
 
 
 if __name__ == "__main__":
