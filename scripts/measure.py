@@ -13,11 +13,12 @@ class Usage:
     answer: str
 
 
-def verify(heapmark: Path, text: str, *options: str) -> Usage:
+def verify(heapmark: Path, text: str, *options: str, memory: str = "8GB") -> Usage:
     """Verifies a preprocessed program under `heapmark exec`."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "program.i").write_text(text)
-        command = [str(heapmark), "exec", "--no-container", "--", str(heapmark), "verify", *options]
+        command = [str(heapmark), "exec", "--no-container", f"--memlimit={memory}", "--"]
+        command += [str(heapmark), "verify", *options]
         output = subprocess.check_output([*command, "program.i"], cwd=folder, text=True)
         answer = Path(folder, "output.log").read_text().splitlines()[-1]
     values = dict(line.split("=", 1) for line in output.splitlines())
