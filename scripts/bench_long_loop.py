@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bench_startup import median_milliseconds
 from result_files import ROOT, argument_parser
-from startup_benchmark import median_milliseconds
 
 PROGRAM = ROOT / "tests/programs/arrays/two-billion-elements.c"
 LENGTHS = [1_000, 2_147_483_647]

@@ -17,7 +17,7 @@ from itertools import chain
 from pathlib import Path
 
 from programs.faults import mutants
-from result_files import SHARED, Task, labelled_tasks
+from result_files import Task, add_sv_benchmarks, labelled_tasks
 from verdicts import CONFIGS, Case, parser_of, report
 
 
@@ -47,7 +47,7 @@ def main() -> int:
     parser = parser_of(__doc__, timeout=1)
     parser.add_argument("-k", default="", metavar="PATTERN", help="only the paths that match")
     parser.add_argument("--seed", type=int, default=0, help="chooses the sites")
-    parser.add_argument("--sv-benchmarks", type=Path, default=SHARED / "sv-benchmarks")
+    add_sv_benchmarks(parser)
     arguments = parser.parse_args()
     tasks = labelled_tasks("core.xml", "true", arguments.heapmark, arguments.sv_benchmarks)
     chosen = [pair for pair in enumerate(tasks) if re.search(arguments.k, str(pair[1].files[0]))]

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import IO
 
-ROOT = Path(__file__).resolve().parent.parent
+from result_files import ROOT
 
 # What each property's violations look like on standard error. The first match counts.
 SIGNS = {

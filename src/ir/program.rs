@@ -93,6 +93,10 @@ impl Program {
         &self.functions[id.index()]
     }
 
+    pub fn numbered_functions(&self) -> impl Iterator<Item = (FuncId, &Function)> {
+        (0..).map(FuncId).zip(&self.functions)
+    }
+
     /// The function's own name, and then its aliases.
     pub fn names(&self, id: FuncId) -> impl Iterator<Item = &String> {
         let aliases = self.linkage.aliases.get(&id).into_iter().flatten();

@@ -177,7 +177,7 @@ impl Validation<'_> {
             (Instr::Require { .. }, Property::NoOverflow) => true,
             _ => false,
         };
-        let code = (0..).map(FuncId).zip(&program.functions).flat_map(|(function, code)| {
+        let code = program.numbered_functions().flat_map(|(function, code)| {
             (0..).map(Pc).zip(&code.code).map(move |(pc, edge)| (Location { function, pc }, edge))
         });
         let risky = code.filter(|(_, edge)| edge.origin.is_probe && can_fail(&edge.instr));

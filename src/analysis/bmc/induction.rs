@@ -34,7 +34,7 @@ enum Stage {
 }
 
 /// How an attempt stands.
-pub enum Verdict {
+pub enum Standing {
     Open,
     Proved,
     /// No greater k can help.
@@ -92,10 +92,10 @@ impl<'a> Induction<'a> {
     }
 
     /// Does up to about this much work.
-    pub fn advance(&mut self, work: u64, base: &Deepening) -> Verdict {
+    pub fn advance(&mut self, work: u64, base: &Deepening) -> Standing {
         if self.stage == Stage::Surveying {
             self.survey(work, base);
-            return Verdict::Open;
+            return Standing::Open;
         } else if self.stage == Stage::Unwinding {
             match self.unwinder.advance(work) {
                 Progress::Unfinished => {}
@@ -103,9 +103,9 @@ impl<'a> Induction<'a> {
                     self.retry(self.unwinder.bounds.clone(), |_| {});
                 }
                 Progress::Finished => self.ask_about_all(),
-                Progress::Stale | Progress::TooLarge => return Verdict::Hopeless,
+                Progress::Stale | Progress::TooLarge => return Standing::Hopeless,
             }
-            return Verdict::Open;
+            return Standing::Open;
         }
         let work = if self.patience.is_some() { work.min(SHORT_TURN) } else { work };
         match (self.prover.pursue(work), self.stage) {
@@ -114,12 +114,12 @@ impl<'a> Induction<'a> {
                     self.ask(Stage::Obligations);
                 }
             }
-            (Reply::TooLarge, _) => return Verdict::Hopeless,
+            (Reply::TooLarge, _) => return Standing::Hopeless,
             (Reply::Satisfiable, Stage::Candidates) => self.drop_failing(),
             (Reply::Satisfiable, _) => return self.strengthen(base),
             (Reply::Unsatisfiable, _) => return self.move_on(),
         }
-        Verdict::Open
+        Standing::Open
     }
 
     fn drop_failing(&mut self) {
@@ -133,7 +133,7 @@ impl<'a> Induction<'a> {
     }
 
     /// Goes on after a question that has no solution.
-    fn move_on(&mut self) -> Verdict {
+    fn move_on(&mut self) -> Standing {
         if self.stage == Stage::Candidates {
             self.shown.extend(self.needed.iter().cloned());
         } else {
@@ -141,14 +141,14 @@ impl<'a> Induction<'a> {
         }
         if self.patience.take().is_some() {
             self.ask(Stage::Obligations);
-            return Verdict::Open;
+            return Standing::Open;
         }
         self.needed.extend(self.prover.core());
         if self.needed.is_subset(&self.shown) {
-            return Verdict::Proved;
+            return Standing::Proved;
         }
         self.ask(Stage::Candidates);
-        Verdict::Open
+        Standing::Open
     }
 
     fn ask_about_all(&mut self) {
@@ -180,7 +180,7 @@ impl<'a> Induction<'a> {
     }
 
     /// Prepares another attempt after one has failed.
-    fn strengthen(&mut self, base: &Deepening) -> Verdict {
+    fn strengthen(&mut self, base: &Deepening) -> Standing {
         let mut cuts = self.unwinder.formula.cuts.iter();
         match cuts.find(|cut| self.prover.holds(&cut.1)).map(|cut| cut.0) {
             Some(at) if self.hypothesis().finite.contains(&at) => {
@@ -188,9 +188,9 @@ impl<'a> Induction<'a> {
             }
             None if self.hypothesis().is_used => self.stage = Stage::Surveying,
             // Recursion, or a loop that makes or frees objects.
-            _ => return Verdict::Hopeless,
+            _ => return Standing::Hopeless,
         }
-        Verdict::Open
+        Standing::Open
     }
 
     /// Goes on to the next attempt with the survey's claims, or with a greater k if its turn is over.

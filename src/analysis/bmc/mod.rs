@@ -22,7 +22,7 @@ use super::execution::Context;
 use super::{Outcome, Stats};
 use crate::ir::{Allocation, Body, Instr, Program, Register, Scalar};
 use deepening::Deepening;
-use induction::{Induction, Verdict};
+use induction::{Induction, Standing};
 use threads::Interleavings;
 use unwind::Subject;
 
@@ -102,9 +102,9 @@ impl Engine for Bmc<'_> {
                     .induction
                     .get_or_insert_with(|| Induction::new(self.context, &self.subject, base));
                 match induction.advance(work, base) {
-                    Verdict::Open => {}
-                    Verdict::Proved => return Some(self.findings.conclude()),
-                    Verdict::Hopeless => self.has_hope = false,
+                    Standing::Open => {}
+                    Standing::Proved => return Some(self.findings.conclude()),
+                    Standing::Hopeless => self.has_hope = false,
                 }
             } else if !self.deepening.advance(work, &mut self.findings) {
                 return Some(self.findings.conclude());

@@ -38,7 +38,7 @@ pub fn find(weaver: &Weaver, program: &mut Program) -> (Vec<Event>, Vec<Hook>) {
     let pointees = pointees.filter(is_watched).collect();
     let mut finder = Finder { weaver, program, pointees, events: Vec::new(), hooks: Vec::new() };
     let mut tags = tags.into_iter().peekable();
-    for (function, code) in (0..).map(FuncId).zip(&program.functions) {
+    for (function, code) in program.numbered_functions() {
         for at in (0..code.code.len() as u32).map(|pc| Location { function, pc: Pc(pc) }) {
             let tag = tags.next_if(|(tagged, _)| *tagged == at);
             finder.visit(at, tag.map(|(_, index)| &spellings[index]));

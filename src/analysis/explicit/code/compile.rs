@@ -36,7 +36,7 @@ impl<'p> Code<'p> {
             scratch: 0,
         };
         let (mut origins, mut labels) = (Vec::new(), Vec::new());
-        for (id, function) in (0..).map(FuncId).zip(&program.functions) {
+        for (id, function) in program.numbered_functions() {
             compiler.id = id;
             labels.push(compiler.function(function, &graph, &mut origins));
         }

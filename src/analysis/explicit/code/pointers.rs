@@ -74,7 +74,7 @@ impl<'p> Pointers<'p> {
                 this.assign(program.start, value, Node::Contents(Site::Global(id)));
             }
         }
-        for (function, body) in (0..).map(FuncId).zip(&program.functions) {
+        for (function, body) in program.numbered_functions() {
             (0..body.code.len() as u32).for_each(|pc| this.read(Location { function, pc: Pc(pc) }));
         }
         for _ in 0..MOST_STEPS {

@@ -100,7 +100,7 @@ impl Sharing {
         let pointers = reduces.then(|| Pointers::of(program)).flatten();
         let resources = pointers.as_ref().map(|pointers| resources(program, pointers));
         let mut this = Self { resources, reaches: Vec::new(), exits: Vec::new() };
-        let functions = || (0..).map(FuncId).zip(&program.functions);
+        let functions = || program.numbered_functions();
         this.exits =
             functions().map(|(id, function)| this.ending(frame_sites(id, function))).collect();
         let mut callees = FxHashMap::default();
@@ -249,7 +249,7 @@ fn thread_sites(program: &Program) -> impl Iterator<Item = Site> {
 /// Gives a bit to each shared site, but for the functions and the globals that never change.
 fn resources(program: &Program, pointers: &Pointers) -> FxHashMap<Site, Resource> {
     let mut changing: Vec<_> = thread_sites(program).collect();
-    for (id, function) in (0..).map(FuncId).zip(&program.functions) {
+    for (id, function) in program.numbered_functions() {
         let all = function.code.iter().flat_map(|edge| accesses(&edge.instr));
         let written = all.filter(|(_, is_written)| *is_written);
         changing.extend(written.flat_map(|(address, _)| pointers.targets(id, address)));

@@ -50,7 +50,7 @@ impl Sequence {
             return Err(format!("the target, {}, is in no statement", describe(&self.target)));
         }
         let functions =
-            (0..).map(FuncId).zip(&program.functions).filter(|(_, f)| f.body == Body::Source);
+            program.numbered_functions().filter(|(_, f)| f.body == Body::Source);
         let code = functions.flat_map(|(function, code)| {
             let edges = (0..).map(Pc).zip(&code.code);
             edges.map(move |(pc, edge)| (ir::Location { function, pc }, edge.origin))
