@@ -26,6 +26,7 @@ const RESERVE_BYTES: usize = 2 << 20;
 /// the answers that are missing and returns the exit status of the process.
 pub fn start(cpu_time: Option<Duration>, give_up: impl Fn(&str) -> u8 + Send + 'static) -> Budget {
     install_handlers();
+    usage::merge_free_memory_at_once();
     let mut reserve = Some(Vec::<u8>::with_capacity(RESERVE_BYTES));
     Budget::monitored(cpu_time, move |overrun| {
         let note = NOTE.load(Relaxed);

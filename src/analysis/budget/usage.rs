@@ -155,6 +155,17 @@ pub fn release_free_memory() {
     }
 }
 
+/// Has the allocator merge small blocks as they are freed. Left to itself it merges them much later,
+/// when they are out of the cache, which takes a fifth of the time to load a long function.
+#[allow(unsafe_code)]
+pub fn merge_free_memory_at_once() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: `mallopt` takes no pointer, and zero is a valid value of this parameter.
+    unsafe {
+        libc::mallopt(libc::M_MXFAST, 0);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
