@@ -197,10 +197,8 @@ impl<'a> Induction<'a> {
     fn survey(&mut self, work: u64, base: &Deepening) {
         let allowed = FIRST_SURVEY.max(self.work() / 3);
         let Some(survey) = self.survey.as_mut().filter(|survey| survey.work() < allowed) else {
-            return self.retry(base.bounds().clone(), |hypothesis| {
-                hypothesis.k += hypothesis.k.div_ceil(2);
-                hypothesis.finite = base.finite.clone();
-            });
+            return self
+                .retry(base.bounds().clone(), |hypothesis| hypothesis.deepen(base.finite.clone()));
         };
         let before = survey.work();
         let claims = survey.advance(work.min(allowed - before));

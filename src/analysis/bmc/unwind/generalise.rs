@@ -4,6 +4,9 @@
 //! After k laps as usual, whatever a lap changes becomes arbitrary, within the candidates for an
 //! invariant. Then come k laps in which faults are assumed away and nothing leaves the loop, and a
 //! last lap as usual. The first fault of any execution is in one of the laps that are checked.
+//!
+//! That argument needs every lap to be one of the same program, so a library model must make the
+//! same choice between exactness and approximation in all of them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -27,22 +30,31 @@ pub struct Hypothesis {
     pub k: usize,
     /// The loops that are unwound to their bounds instead, as they seem to end by then.
     pub finite: FxHashSet<Location>,
-    /// Whether a lap has changed something that was not made arbitrary. Then the formula proves
-    /// nothing, but the next will know better.
+    /// Whether a lap has changed something that was not made arbitrary, or a model has changed its
+    /// choice. Then the formula proves nothing, but the next will know better.
     pub is_stale: bool,
     /// Whether a loop has been generalised.
     pub is_used: bool,
     /// What the abstract analysis has found, if it has finished. They are candidates too.
     pub claims: Rc<BTreeMap<Location, Claims>>,
     changing: FxHashMap<Location, BTreeSet<Part>>,
+    /// The answer of each `IsKnown`, by the user's call and the instruction in the model.
+    known: FxHashMap<(Option<Location>, Location), bool>,
     thresholds: Thresholds,
 }
 
 impl Hypothesis {
     pub fn new(program: &Program) -> Self {
-        let (finite, claims, changing) = Default::default();
+        let (finite, claims, changing, known) = Default::default();
         let thresholds = Thresholds::of(program);
-        Self { k: 1, finite, is_stale: false, is_used: false, claims, changing, thresholds }
+        Self { k: 1, finite, is_stale: false, is_used: false, claims, changing, known, thresholds }
+    }
+
+    /// Goes on to a greater k, with what is now known of the loops.
+    pub fn deepen(&mut self, finite: FxHashSet<Location>) {
+        self.k += self.k.div_ceil(2);
+        self.finite = finite;
+        self.known.clear();
     }
 
     pub(super) fn covers(&self, head: Location) -> bool {
@@ -104,6 +116,16 @@ impl Unwinder<'_> {
             states.clear()
         }
         goes_on
+    }
+
+    /// The answer of the running `IsKnown`. In an induction, it is yes only if it always is.
+    pub(super) fn counts_as_known(&mut self, is_constant: bool) -> bool {
+        let site = (self.user_location(), self.at());
+        let Some(hypothesis) = &mut self.hypothesis else { return is_constant };
+        let answer = hypothesis.known.entry(site).or_insert(is_constant);
+        hypothesis.is_stale |= *answer && !is_constant;
+        *answer &= is_constant;
+        *answer
     }
 
     fn hypothesis(&mut self) -> &mut Hypothesis {

@@ -66,8 +66,8 @@ impl Unwinder<'_> {
             }
             Instr::IsKnown { value, .. } => {
                 let value = self.evaluate(state, value);
-                let is_known = value.targets.is_empty() && value.number.as_constant().is_some();
-                Term::constant(width, is_known.into()).into()
+                let is_constant = value.targets.is_empty() && value.number.as_constant().is_some();
+                Term::constant(width, self.counts_as_known(is_constant).into()).into()
             }
             Instr::Load { address, .. } => {
                 let pointer = self.evaluate(state, address);

@@ -49,8 +49,7 @@ impl Sequence {
         if layout.on_line(file, *line).next().is_none() {
             return Err(format!("the target, {}, is in no statement", describe(&self.target)));
         }
-        let functions =
-            program.numbered_functions().filter(|(_, f)| f.body == Body::Source);
+        let functions = program.numbered_functions().filter(|(_, f)| f.body == Body::Source);
         let code = functions.flat_map(|(function, code)| {
             let edges = (0..).map(Pc).zip(&code.code);
             edges.map(move |(pc, edge)| (ir::Location { function, pc }, edge.origin))
