@@ -64,7 +64,9 @@ impl Graph {
     pub(super) fn settle(&self, store: &Store, id: ObjectId) -> Summary {
         let object = self.get(id);
         let contents = &object.contents;
-        let (is_flexible, is_plain) = (object.header.is_flexible, contents.layers.is_empty());
+        // The fields of a segment are its links, which are no elements of an array.
+        let is_flexible = object.header.is_flexible && object.segment.is_none();
+        let is_plain = contents.layers.is_empty();
         let mut summary =
             Summary { zeroed: is_plain && contents.ground == Ground::Zero, ..Summary::default() };
         summary.fields = match is_plain {
