@@ -4,7 +4,7 @@
 //! about which nothing is assumed but what holds of every address space.
 
 use super::graph::Choice;
-use super::{Graph, Hitch, ObjectId, Storage, Value, assume};
+use super::{Graph, Hitch, Object, ObjectId, Storage, Value, assume};
 use crate::ir::BinaryOp;
 use crate::solver::{Reasoning, Store, Term, View};
 
@@ -77,10 +77,14 @@ impl Graph {
                     storage[0] == storage[1] && (self.is_reusable(x) || self.is_reusable(y));
                 // A compiler may let equal literals share their bytes.
                 let merged = storage == [Storage::ReadOnly; 2];
-                let inside = |pointer: &Value, size: &Term| {
-                    pointer.term.is_zero() || store.implies(&pointer.term.below(size))
+                let inside = |pointer: &Value, object: &Object| {
+                    // An empty array takes no room, but an empty block has an address of its own.
+                    let takes_room =
+                        matches!(object.header.storage, Storage::Heap | Storage::Function);
+                    takes_room && pointer.term.is_zero()
+                        || store.implies(&pointer.term.below(&object.size))
                 };
-                let distinct = !reused && !merged && inside(a, &x.size) && inside(b, &y.size);
+                let distinct = !reused && !merged && inside(a, x) && inside(b, y);
                 distinct.then(|| Term::truth(false))
             }
             (BinaryOp::Eq, None, _) => self.compare(store, op, b, a),

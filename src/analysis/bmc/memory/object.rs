@@ -80,9 +80,12 @@ impl Object {
     }
 
     fn lies_before(&self, other: &Self) -> Term {
-        self.address
-            .below(&other.address)
-            .and(&self.address.plus(&self.size).at_most(&other.address))
+        // An empty array takes no room, but an empty block has an address of its own.
+        let starts_before = match self.storage {
+            Storage::Heap(_) | Storage::Function(_) => self.address.below(&other.address),
+            _ => self.address.at_most(&other.address),
+        };
+        starts_before.and(&self.address.plus(&self.size).at_most(&other.address))
     }
 }
 
