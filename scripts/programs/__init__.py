@@ -6,6 +6,7 @@ from .arithmetic import arithmetic_program
 from .arrays import array_program, counter_program, string_program
 from .lists import COUNTING, RECURSION, RESHAPING, Design, ListProgram
 from .mutants import Program
+from .text import text_program
 from .threads import threaded_program
 
 # Each takes a seed, and the name of a mutation or None.
@@ -15,6 +16,7 @@ FAMILIES: dict[str, Callable[[int, str | None], Program]] = {
     "recursive": lambda seed, mutation: ListProgram(Design.from_seed(seed, RECURSION), mutation),
     "array": array_program,
     "string": string_program,
+    "text": text_program,
     "counter": counter_program,
     "arithmetic": arithmetic_program,
     "threads": threaded_program,
