@@ -5,6 +5,7 @@ mod flags;
 
 use std::path::{Path, PathBuf};
 
+use super::note;
 use crate::task::{DataModel, InputError, TaskDefinition};
 use crate::verifier::VerifyOptions;
 use compile_commands::Database;
@@ -83,6 +84,10 @@ impl ProgramArguments {
         let mut built_for = None;
         for file in files {
             let flags = database.flags_of(file, files)?;
+            if !flags.unheeded.is_empty() {
+                let (file, flags) = (file.display(), flags.unheeded.join(" "));
+                note(&format!("{file} is verified as if it were compiled without {flags}"));
+            }
             options.file_arguments.insert(file.clone(), flags.preprocessor);
             if self.data_model.is_some() {
                 continue;

@@ -44,6 +44,8 @@ fn an_adapter_file_adds_a_tool() {
     scratch
         .run("--adapter kit/mine.yml --tool-directory elsewhere")
         .refused("no executable `bin/mine` in elsewhere");
+    scratch.write("plain/bin/mine", "");
+    scratch.run("--adapter kit/mine.yml --tool-directory plain").refused("mine is not executable");
     scratch.run("--adapter kit/mine.yml").ok();
     let results = scratch.results();
     assert_eq!((&*results.header.tool, &*results.header.version), ("Mine", "1.2"));

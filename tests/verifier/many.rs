@@ -135,6 +135,14 @@ fn forbidden_functions_that_are_never_called_get_a_note() {
 }
 
 #[test]
+fn assertions_that_are_compiled_away_get_a_note() {
+    let folder = Folder::with(&[("a.c", "#include <assert.h>\nint main(void) { assert(0); }")]);
+    assert!(!folder.verify("-p assertions a.c").stderr.contains("NDEBUG"));
+    let run = folder.verify("-p assertions -DNDEBUG a.c");
+    assert_eq!(run.stderr, "note: the program has no assertion, or NDEBUG is defined\n");
+}
+
+#[test]
 fn a_timeout_keeps_what_was_found() {
     let (folder, arguments) = with_errors(HARD, 2);
     let run = folder.verify(&format!("--timeout 1 --rers r {arguments}"));

@@ -39,6 +39,24 @@ const WITH_OPERAND: [(&str, Operand); 17] = [
     ("-Xassembler", Operand::Ignored),
 ];
 
+/// gcc's long spellings, each with the flag that it stands for.
+const LONG: [(&str, &str); 10] = [
+    ("--define-macro", "-D"),
+    ("--undefine-macro", "-U"),
+    ("--include-directory", "-I"),
+    ("--include-directory-after", "-idirafter"),
+    ("--include", "-include"),
+    ("--imacros", "-imacros"),
+    ("--output", "-o"),
+    ("--ansi", "-ansi"),
+    ("--no-standard-includes", "-nostdinc"),
+    ("--trigraphs", "-trigraphs"),
+];
+
+/// The flags that make a program behave otherwise than heapmark reads it.
+const OTHER_BEHAVIOUR: &str = "-fopenmp -fopenacc -Ofast -ffast-math -funsafe-math-optimizations \
+    -ffinite-math-only -mfpmath=387 -ftrapv";
+
 /// The beginnings of the flags that give types another size, sign or layout than heapmark's.
 const OTHER_TYPES: &str = "-funsigned-char -fno-signed-char -funsigned-bitfields \
     -fno-signed-bitfields -fshort-enums -fshort-wchar -fpack-struct -fsingle-precision-constant \
@@ -53,6 +71,8 @@ pub struct Flags {
     pub data_model: Option<DataModel>,
     /// A flag or a compiler with which types are not those of either data model.
     pub foreign: Option<String>,
+    /// The flags that change what the program does, and that heapmark does not follow.
+    pub unheeded: Vec<String>,
 }
 
 impl Flags {
@@ -74,7 +94,12 @@ impl Flags {
                 "" => words.pop_front().ok_or_else(|| format!("nothing follows {flag}")),
                 joined => Ok(joined),
             };
-            if let Some(&(flag, kind)) = WITH_OPERAND.iter().find(|each| word.starts_with(each.0)) {
+            let (name, value) = word.split_once('=').map_or((word, None), |(a, b)| (a, Some(b)));
+            if let Some((_, short)) = LONG.iter().find(|(long, _)| *long == name) {
+                value.into_iter().chain([*short]).for_each(|inner| words.push_front(inner));
+            } else if let Some(&(flag, kind)) =
+                WITH_OPERAND.iter().find(|each| word.starts_with(each.0))
+            {
                 flags.add(flag, kind, operand(flag)?, directory);
             } else if let Some(flag) =
                 { ["--target=", "-target"].into_iter() }.find(|flag| word.starts_with(flag))
@@ -109,8 +134,15 @@ impl Flags {
         match word {
             "-m32" => self.data_model = Some(DataModel::Ilp32),
             "-m64" => self.data_model = Some(DataModel::Lp64),
-            "-ansi" | "-nostdinc" | "-undef" | "-pthread" => self.preprocessor.push(word.into()),
-            _ if word.starts_with("-std=") => self.preprocessor.push(word.into()),
+            "-ansi" | "-nostdinc" | "-undef" | "-pthread" | "-trigraphs" => {
+                self.preprocessor.push(word.into())
+            }
+            _ if word.starts_with("-std=") || word.starts_with("--std=") => {
+                self.preprocessor.push(word.into())
+            }
+            _ if OTHER_BEHAVIOUR.split(' ').any(|flag| word == flag) => {
+                self.unheeded.push(word.into())
+            }
             _ if OTHER_TYPES.split(' ').any(|flag| word.starts_with(flag)) => {
                 self.foreign = Some(word.into());
             }
@@ -162,6 +194,20 @@ mod tests {
             -include|config.h|--sysroot|/no/build/root";
         assert_eq!(flags.preprocessor, Vec::from_iter(expected.split('|')));
         assert_eq!((flags.data_model, flags.foreign), (None, None));
+    }
+
+    #[test]
+    fn long_spellings_mean_the_same() {
+        let long = "cc --define-macro=A=1 --undefine-macro B --include-directory=inc --ansi";
+        assert_eq!(parse(long), parse("cc -DA=1 -UB -Iinc -ansi"));
+    }
+
+    #[test]
+    fn flags_that_change_behaviour_are_collected() {
+        assert_eq!(
+            parse("cc -O2 -fopenmp -Wall -ffast-math").unheeded,
+            ["-fopenmp", "-ffast-math"]
+        );
     }
 
     #[test]

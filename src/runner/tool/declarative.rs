@@ -82,6 +82,10 @@ fn locate(
         Some((candidates(within).into_iter().find(is_executable)?, depth))
     });
     found.ok_or_else(|| {
+        let mut paths = executables.iter().flat_map(|within| candidates(Path::new(within)));
+        if let Some(file) = paths.find(|path| path.is_file()) {
+            return format!("{} is not executable; `chmod +x` makes it so", file.display());
+        }
         let names = executables.join("` or `");
         match tool_directory {
             Some(directory) => format!("there is no executable `{names}` in {}", directory.display()),

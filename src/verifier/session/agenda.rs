@@ -49,7 +49,7 @@ impl Agenda {
             }
         }
         let placed = questions.iter().zip(&chosen);
-        notes.extend(uncalled(placed.map(|((_, question), &index)| (question, &programs[index]))));
+        notes.extend(vacuous(placed.map(|((_, question), &index)| (question, &programs[index]))));
         Ok(Self { questions, notes, programs: Ok(programs), chosen })
     }
 
@@ -82,15 +82,24 @@ impl Agenda {
     }
 }
 
-/// A note on the forbidden functions that no code refers to, since their names may be misspelt.
-fn uncalled<'a>(asked: impl Iterator<Item = (&'a Question, &'a Program)>) -> Option<String> {
-    let names = asked.filter_map(|(Question { property, .. }, program)| {
-        let Property::UnreachCall(name) = property else { return None };
-        let is_absent = Observer::new(program, property).forbidden().next().is_none();
-        is_absent.then(|| format!("`{name}`"))
-    });
-    let names = Vec::from_iter(names).join(", ");
-    (!names.is_empty()).then(|| format!("the program never calls {names}"))
+/// Notes on the questions that forbid nothing in the program. A function's name may be misspelt,
+/// and a build may have compiled the assertions away.
+fn vacuous<'a>(asked: impl Iterator<Item = (&'a Question, &'a Program)>) -> Vec<String> {
+    let (mut notes, mut names) = (Vec::new(), Vec::new());
+    for (Question { property, .. }, program) in asked {
+        let is_absent = || Observer::new(program, property).forbidden().next().is_none();
+        match property {
+            Property::UnreachCall(name) if is_absent() => names.push(format!("`{name}`")),
+            Property::Assertions if is_absent() => {
+                notes.push("the program has no assertion, or NDEBUG is defined".into());
+            }
+            _ => {}
+        }
+    }
+    if !names.is_empty() {
+        notes.push(format!("the program never calls {}", names.join(", ")));
+    }
+    notes
 }
 
 /// The violations that an automaton can report on the program that it is woven into, in the order
