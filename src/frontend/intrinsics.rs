@@ -6,6 +6,7 @@ use super::types::{Target, Type};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intrinsic {
     Allocate,
+    AllocateOnStack,
     Free,
     BlockSize,
     Copy,
@@ -61,6 +62,7 @@ impl Intrinsic {
         use Operand::{Any, Bool, Int, Pointer, Size, Void};
         Some(match name.strip_prefix("__heapmark_")? {
             "allocate" => (Self::Allocate, &[Size, Size], Pointer),
+            "allocate_on_stack" => (Self::AllocateOnStack, &[Size, Size], Pointer),
             "free" => (Self::Free, &[Pointer], Void),
             "block_size" => (Self::BlockSize, &[Pointer], Size),
             "copy" => (Self::Copy, &[Pointer, Pointer, Size], Void),

@@ -157,13 +157,17 @@ pub enum Halt {
     Abort,
 }
 
-/// The kinds of block that [`Instr::Allocate`] makes.
+/// The kinds of block that [`Instr::Allocate`] makes, at a multiple of the alignment and with
+/// arbitrary contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allocation {
-    /// With arbitrary contents, at a multiple of the alignment.
-    Heap { align: u32 },
+    Heap {
+        align: u32,
+    },
     /// `alloca`: it dies when the running function returns.
-    Stack,
+    Stack {
+        align: u32,
+    },
 }
 
 /// Undefined behaviour that an [`Instr::Require`] rules out.

@@ -10,7 +10,6 @@ use crate::solver::Term;
 
 /// How many registers a frame collects before its dead ones are dropped.
 const REGISTERS_BETWEEN_SWEEPS: usize = 32;
-const ALLOCA_ALIGNMENT: u32 = 16;
 
 impl Executor<'_> {
     pub(super) fn step(&self, state: &mut State) -> Result<(), Stop> {
@@ -192,8 +191,8 @@ impl Executor<'_> {
         let (size, site) = (self.number(state, size)?, state.site());
         let object = match kind {
             Allocation::Heap { align } => state.graph.allocate(Storage::Heap, size, align, site),
-            Allocation::Stack => {
-                let object = state.graph.allocate(Storage::Stack, size, ALLOCA_ALIGNMENT, site);
+            Allocation::Stack { align } => {
+                let object = state.graph.allocate(Storage::Stack, size, align, site);
                 state.frame_mut().blocks.push(object);
                 object
             }

@@ -9,9 +9,6 @@ use crate::ir::{Allocation, BinaryOp, Expr, Halt, InputKind, Instr, Reg, SlotId,
 /// The steps between two looks at the budget.
 const STRIDE: u64 = 256;
 
-/// The alignment of what `alloca` returns.
-const ALLOCA_ALIGN: u32 = 16;
-
 impl Machine<'_> {
     /// Runs until `goal` steps have been taken in all.
     pub fn run_until(&mut self, goal: u64, budget: &Budget) -> Step {
@@ -138,8 +135,8 @@ impl Machine<'_> {
         let size = self.number(size);
         let start = match kind {
             Allocation::Heap { align } => self.create(Storage::Heap, size, align)?,
-            Allocation::Stack => {
-                let start = self.create(Storage::Alloca, size, ALLOCA_ALIGN)?;
+            Allocation::Stack { align } => {
+                let start = self.create(Storage::Alloca, size, align)?;
                 self.stack.adopt_alloca(start.object);
                 start
             }

@@ -35,28 +35,28 @@ static char *terminated(char *text, size_t length) {
     return text;
 }
 
-/* Builds one vector and goes on from here, as alloca's blocks must live until the program ends. It
+/* Builds one vector and goes on from here, as its blocks must live until the program ends. It
    has no loop, at whose head an engine would merge vectors of different lengths. */
 static void start_with_vector(int count, int argc, char **argv) {
     __heapmark_assume((size_t)count < (size_t)-1 / 2 / sizeof *argv);
     int made = count > 3 ? 4 : count > 2 ? 3 : count > 1 ? 2 : count > 0 ? 1 : 0;
     char **vector;
     if (made == count) {
-        vector = __builtin_alloca((made + 1) * sizeof *vector);
+        vector = __heapmark_allocate_on_stack((made + 1) * sizeof *vector, sizeof *vector);
         vector[made] = 0;
     } else {
-        vector = __builtin_alloca((count + (size_t)1) * sizeof *vector);
+        vector = __heapmark_allocate_on_stack((count + (size_t)1) * sizeof *vector, sizeof *vector);
         add_the_rest(vector, count);
     }
-    size_t length;
+    size_t n;
     if (made > 0)
-        length = any_length(), vector[0] = terminated(__builtin_alloca(length + 1), length);
+        n = any_length(), vector[0] = terminated(__heapmark_allocate_on_stack(n + 1, 1), n);
     if (made > 1)
-        length = any_length(), vector[1] = terminated(__builtin_alloca(length + 1), length);
+        n = any_length(), vector[1] = terminated(__heapmark_allocate_on_stack(n + 1, 1), n);
     if (made > 2)
-        length = any_length(), vector[2] = terminated(__builtin_alloca(length + 1), length);
+        n = any_length(), vector[2] = terminated(__heapmark_allocate_on_stack(n + 1, 1), n);
     if (made > 3)
-        length = any_length(), vector[3] = terminated(__builtin_alloca(length + 1), length);
+        n = any_length(), vector[3] = terminated(__heapmark_allocate_on_stack(n + 1, 1), n);
 
     if (__heapmark_main_parameters() == 2)
         exit(__heapmark_call_main(argc, vector, (char **)0));

@@ -9,7 +9,7 @@ use super::expression::without_pointer_casts;
 use super::linker::Routine;
 use super::place::Lvalue;
 use crate::frontend::tree::{self, ExprKind};
-use crate::frontend::types::{Signature, Type};
+use crate::frontend::types::{Signature, Target, Type};
 use crate::ir::{Allocation, Callee, Expr, Instr, NondetCall, SlotId, Width};
 
 const MISMATCH: &str = "a call whose types do not fit the function's definition";
@@ -101,7 +101,7 @@ impl Lowerer<'_, '_> {
                 let value = self.code.define(ty, |to| Instr::Allocate {
                     to,
                     size,
-                    kind: Allocation::Stack,
+                    kind: Allocation::Stack { align: Target::GREATEST_ALIGNMENT },
                 });
                 return self.fitted(Argument { value, ty }, wanted.unwrap_or(ty), false);
             }

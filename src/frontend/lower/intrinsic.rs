@@ -30,6 +30,10 @@ impl Lowerer<'_, '_> {
                 let (size, kind) = (next(), Allocation::Heap { align: constant(next()) as u32 });
                 self.code.define(ty, |to| Instr::Allocate { to, size, kind })
             }
+            Intrinsic::AllocateOnStack => {
+                let (size, kind) = (next(), Allocation::Stack { align: constant(next()) as u32 });
+                self.code.define(ty, |to| Instr::Allocate { to, size, kind })
+            }
             Intrinsic::BlockSize => {
                 self.code.define(ty, |to| Instr::BlockSize { to, address: next() })
             }

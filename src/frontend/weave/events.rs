@@ -66,7 +66,7 @@ fn untag(program: &mut Program) -> Vec<(Location, usize)> {
                 // Only straight code, which passes the arguments, comes between.
                 Instr::Call { .. }
                 | Instr::Input { kind: InputKind::Environment, .. }
-                | Instr::Allocate { kind: Allocation::Stack, .. }
+                | Instr::Allocate { kind: Allocation::Stack { .. }, .. }
                 | Instr::Unsupported(_) => {
                     tags.extend(pending.take().map(|index| (Location { function, pc }, index)));
                 }

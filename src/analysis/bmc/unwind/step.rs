@@ -9,7 +9,6 @@ use crate::analysis::observer::Fault;
 use crate::ir::{Allocation, Expr, InputKind, Instr, Pc, Place, Reg, SlotId, Width};
 use crate::solver::Term;
 
-const ALLOCA_ALIGNMENT: u32 = 16;
 /// A sum of more terms than this counts as one from then on.
 const LONGEST_SUM: usize = 8;
 
@@ -77,9 +76,9 @@ impl Unwinder<'_> {
                 let size = self.number(state, size);
                 self.create(state, Storage::Heap(at), size, *align)
             }
-            Instr::Allocate { size, kind: Allocation::Stack, .. } => {
+            Instr::Allocate { size, kind: Allocation::Stack { align }, .. } => {
                 let size = self.number(state, size);
-                let block = self.create(state, Storage::Alloca(at), size, ALLOCA_ALIGNMENT);
+                let block = self.create(state, Storage::Alloca(at), size, *align);
                 self.top_mut().blocks.push(block.clone());
                 block
             }

@@ -114,8 +114,9 @@ impl Layout {
         });
         let registers = registers.collect();
         let first_slot = self.take(function.slots.len());
-        let has_allocas = (function.code.iter())
-            .any(|edge| matches!(edge.instr, Instr::Allocate { kind: Allocation::Stack, .. }));
+        let has_allocas = (function.code.iter()).any(|edge| {
+            matches!(edge.instr, Instr::Allocate { kind: Allocation::Stack { .. }, .. })
+        });
         let slots = first_slot..self.cell_count;
         Frame { registers, slots, holders: Vec::new(), saves, has_allocas, liveness }
     }

@@ -235,7 +235,9 @@ fn started(pointers: &Pointers, function: FuncId, instr: &Instr) -> Vec<FuncId> 
 fn frame_sites(id: FuncId, function: &Function) -> impl Iterator<Item = Site> {
     let allocas = (0..).map(Pc).zip(&function.code);
     let allocas = allocas
-        .filter(|(_, edge)| matches!(edge.instr, Instr::Allocate { kind: Allocation::Stack, .. }))
+        .filter(|(_, edge)| {
+            matches!(edge.instr, Instr::Allocate { kind: Allocation::Stack { .. }, .. })
+        })
         .map(move |(pc, _)| Site::Allocation(Location { function: id, pc }));
     (0..function.slots.len() as u32).map(move |slot| Site::Slot(id, SlotId(slot))).chain(allocas)
 }

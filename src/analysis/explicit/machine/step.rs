@@ -75,7 +75,7 @@ impl<'p> Machine<'_, 'p> {
             Instr::Allocate { size, kind, .. } => {
                 let storage = match kind {
                     Allocation::Heap { .. } => Storage::Heap,
-                    Allocation::Stack => self.alloca(),
+                    Allocation::Stack { .. } => self.alloca(),
                 };
                 let size = self.number(size)?;
                 return Ok(Some(self.create(storage, Site::Allocation(at), size)?.into()));

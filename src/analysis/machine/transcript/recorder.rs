@@ -130,7 +130,7 @@ impl Recorder<'_> {
                 let id = self.machine.stack.register(*to).tag.exact_object();
                 match (id.expect("a new block is known"), kind) {
                     (id, ir::Allocation::Heap { .. }) => self.made_on_heap(id),
-                    (id, ir::Allocation::Stack) if is_users => self.made_on_stack(id, false),
+                    (id, ir::Allocation::Stack { .. }) if is_users => self.made_on_stack(id, false),
                     _ => {}
                 }
             }
