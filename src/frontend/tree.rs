@@ -371,6 +371,39 @@ impl Expr {
         }
     }
 
+    /// Whether evaluating it may change an object.
+    pub fn has_effects(&self) -> bool {
+        use ExprKind::{Assign, Block, Call, Intrinsic, Update};
+        self.contains(|kind| {
+            matches!(kind, Assign(_) | Update(_) | Call(..) | Intrinsic(..) | Block(_))
+        })
+    }
+
+    pub fn has_statements(&self) -> bool {
+        self.contains(|kind| matches!(kind, ExprKind::Block(_)))
+    }
+
+    /// Whether it or an operand, at any depth, is of some kind. Statements and probes do not count.
+    fn contains(&self, is_sought: fn(&ExprKind) -> bool) -> bool {
+        use ExprKind::*;
+        let has = |operand: &Self| operand.contains(is_sought);
+        match &self.kind {
+            kind if is_sought(kind) => true,
+            Const(_) | Local(_) | Symbol(_) | Old | Operand | Block(_) | Unsupported(_) => false,
+            Deref(one) | AddressOf(one) | Convert(one) | Unary(_, one) | Not(one) => has(one),
+            Member { record, .. } => has(record),
+            Binary(_, two) | And(two) | Or(two) | Assign(two) => two.iter().any(has),
+            Offset { operands, .. } | Distance(operands) | Conditional { operands, .. } => {
+                operands.iter().any(has)
+            }
+            Intrinsic(_, operands) | Sequence(operands) => operands.iter().any(has),
+            Call(callee, arguments) => has(callee) || arguments.iter().any(has),
+            Literal(_, values) => values.iter().any(|initial| has(&initial.value)),
+            Update(update) => has(&update.target) || has(&update.operand),
+            Watched(watched) => has(&watched.inner),
+        }
+    }
+
     /// The bit-field that it designates, or whose new value it is.
     pub fn bits(&self) -> Option<Bits> {
         match &self.kind {

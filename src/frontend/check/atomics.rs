@@ -17,6 +17,8 @@ impl Checker<'_> {
         for argument in self.values(call.arguments)? {
             operands.push(self.evaluated_once(argument, &mut steps));
         }
+        // As in any call, the last argument comes first.
+        steps.reverse();
         let mark =
             |which| Expr::new(ExprKind::Intrinsic(which, Vec::new()), Type::VOID, call.extent);
         steps.push(mark(Intrinsic::BeginAtomic));

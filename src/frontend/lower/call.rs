@@ -30,12 +30,16 @@ impl Lowerer<'_, '_> {
         is_wanted: bool,
         on_entering: Option<&tree::Expr>,
     ) -> Expr {
-        let target = self.named_function(callee).ok_or_else(|| self.value(callee));
-        // gcc evaluates the last argument first.
+        let has_statements = arguments.iter().any(tree::Expr::has_statements);
+        let target =
+            self.named_function(callee).ok_or_else(|| self.operand(callee, has_statements));
+        // gcc evaluates the last argument first, and copies structures when it has them all.
+        let values: Vec<_> =
+            arguments.iter().rev().map(|argument| self.operand(argument, has_statements)).collect();
         let mut copies = Vec::new();
-        let mut values: Vec<_> =
-            arguments.iter().rev().map(|argument| self.argument(argument, &mut copies)).collect();
-        values.reverse();
+        let pairs = arguments.iter().zip(values.into_iter().rev());
+        let values: Vec<_> =
+            pairs.map(|(argument, value)| self.argument(argument, value, &mut copies)).collect();
         on_entering.into_iter().for_each(|probe| self.probe(probe));
         self.code.at(whole.extent);
         let wanted = is_wanted.then_some(&whole.ty);
@@ -64,8 +68,8 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn argument<'t>(&mut self, argument: &'t tree::Expr, copies: &mut Vec<SlotId>) -> Argument<'t> {
-        let (mut value, ty) = (self.value(argument), &argument.ty);
+    fn argument<'t>(&mut self, argument: &'t tree::Expr, mut value: Expr, copies: &mut Vec<SlotId>) -> Argument<'t> {
+        let ty = &argument.ty;
         if ty.is_block() {
             self.code.at(argument.extent);
             let slot = self.anonymous_object(self.size(ty), self.target.preferred_align(ty));

@@ -1,5 +1,5 @@
 //! Expressions. Their effects become instructions, and what is left is their value: for a
-//! structure, its address. Where C leaves the order open, it is that of gcc without optimisation.
+//! structure, its address. Where C leaves the order open, it is that of `docs/assumptions.md`.
 
 use super::Lowerer;
 use super::place::Lvalue;
@@ -16,6 +16,16 @@ impl Lowerer<'_, '_> {
         let mut size = 0;
         value.walk(&mut |_| size += 1);
         if size > LARGEST_VALUE { self.code.hold(value, &expression.ty) } else { value }
+    }
+
+    /// A value reads its variables only when it is used. If statements may assign to them before
+    /// that, it is computed now, but for a plain variable, which gcc too reads late.
+    pub(super) fn operand(&mut self, operand: &tree::Expr, statements_follow: bool) -> Expr {
+        let value = self.value(operand);
+        if statements_follow && !matches!(operand.kind, ExprKind::Local(_)) {
+            return self.code.hold(value, &operand.ty);
+        }
+        value
     }
 
     pub(super) fn effect(&mut self, expression: &tree::Expr) {
@@ -81,7 +91,8 @@ impl Lowerer<'_, '_> {
 
     #[inline(never)]
     fn values<const N: usize>(&mut self, operands: &[tree::Expr; N]) -> [Expr; N] {
-        operands.each_ref().map(|operand| self.value(operand))
+        let statements_follow = operands[1..].iter().any(tree::Expr::has_statements);
+        operands.each_ref().map(|operand| self.operand(operand, statements_follow))
     }
 
     /// Evaluates a sequence up to the expression that gives its value.
@@ -124,7 +135,7 @@ impl Lowerer<'_, '_> {
             let b = self.value(right);
             (self.value(left), b)
         } else {
-            (self.value(left), self.value(right))
+            (self.operand(left, right.has_statements()), self.value(right))
         };
         self.code.at(whole.extent);
         self.guarded(|arithmetic| arithmetic.binary(op, a, b, &left.ty))
@@ -132,7 +143,7 @@ impl Lowerer<'_, '_> {
 
     #[inline(never)]
     fn assign(&mut self, [target, source]: &[tree::Expr; 2], whole: &tree::Expr) -> Expr {
-        // gcc finds the target first only if the value comes from a call, with no real conversion.
+        // gcc finds the target before a call or a read that gives the value with no real conversion.
         let mut origin = without_pointer_casts(source);
         while let ExprKind::Convert(inner) = &origin.kind
             && [&origin.ty, &inner.ty].iter().all(|ty| ty.is_integer() && !ty.is_bool())
@@ -143,8 +154,12 @@ impl Lowerer<'_, '_> {
         }
         let (place, value) = if matches!(origin.without_probes().kind, ExprKind::Call(..)) {
             (self.lvalue(target), self.value(source))
+        } else if origin.is_lvalue() && origin.bits().is_none() && target.has_effects() {
+            let (from, place) = (self.lvalue(origin), self.lvalue(target));
+            self.code.at(origin.extent);
+            (place, self.load(from, &origin.ty))
         } else {
-            let value = self.value(source);
+            let value = self.operand(source, target.has_statements());
             (self.lvalue(target), value)
         };
         self.code.at(whole.extent);
@@ -154,8 +169,12 @@ impl Lowerer<'_, '_> {
     #[inline(never)]
     fn update(&mut self, update: &Update, whole: &tree::Expr, is_wanted: bool) -> Expr {
         let Update { target, operand, new, yields_old } = update;
-        let operand = self.value(operand);
-        let place = self.lvalue(target);
+        let (place, operand) = if target.has_effects() && !operand.has_effects() {
+            (self.lvalue(target), self.value(operand))
+        } else {
+            let operand = self.operand(operand, target.has_statements());
+            (self.lvalue(target), operand)
+        };
         self.code.at(whole.extent);
         let is_atomic = target.ty.qualifiers.atomic;
         if is_atomic {
