@@ -37,7 +37,9 @@ impl Checker<'_> {
             }
             "types_compatible_p" => {
                 let [a, b] = call.first()?;
+                let earlier_lengths = self.lengths.len();
                 let are_alike = self.wrapped_type(a)?.matches(&self.wrapped_type(b)?);
+                self.lengths.truncate(earlier_lengths);
                 self.number_of(are_alike.into(), Type::INT, extent)
             }
             // As without optimisation, the size is never known.
@@ -148,7 +150,7 @@ impl Checker<'_> {
             result = self.evaluated_once(result, &mut steps);
             result = self.indirection(result)?;
         }
-        if !result.ty.is_integer() {
+        if !self.type_of(&result).is_integer() {
             return invalid(
                 call.extent.start,
                 format!("the result of {} is no integer", quoted(call.name)),

@@ -34,7 +34,7 @@ impl Checker<'_> {
             let initialiser = item.node.initializer.as_ref();
             if specifiers.is_inferred {
                 let value = self.inferred_value(&declared, initialiser)?;
-                declared.ty = value.ty.clone().qualified(declared.ty.qualifiers);
+                declared.ty = self.type_of(&value).qualified(declared.ty.qualifiers);
                 if !self.names.is_at_file_scope() && specifiers.storage != Storage::Static {
                     let (local, initial) = (self.declare_local(&declared)?, Initial::whole(value));
                     steps.push(Step::Declare(local, Some(initial)));
@@ -45,6 +45,7 @@ impl Checker<'_> {
             steps.extend(self.lengths.drain(earlier_lengths..).map(Step::Evaluate));
             self.declare(&specifiers, declared, initialiser, &mut steps)?;
         }
+        steps.extend(self.lengths.drain(earlier_lengths..).map(Step::Evaluate));
         Ok(steps)
     }
 

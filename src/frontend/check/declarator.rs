@@ -164,19 +164,22 @@ impl Checker<'_> {
     pub(super) fn parameter<'n>(&mut self, node: &'n ParameterDeclaration) -> Result<Declared<'n>> {
         let mut specifiers = self.specifiers(&node.specifiers, false)?;
         self.add_attributes(&mut specifiers.attributes, &node.extensions)?;
-        let declared = self.declarator(&specifiers, node.declarator.as_ref())?;
-        Ok(self.adjust_parameter(declared))
+        self.parameter_declarator(&specifiers, node.declarator.as_ref())
     }
 
     /// An array becomes a pointer, whatever its length.
-    pub(super) fn adjust_parameter<'n>(&mut self, declared: Declared<'n>) -> Declared<'n> {
+    pub(super) fn parameter_declarator<'n>(&mut self, specifiers: &Specifiers, declarator: Option<&'n Node<Declarator>>) -> Result<Declared<'n>> {
+        let earlier_lengths = self.lengths.len();
+        let declared = self.declarator(specifiers, declarator)?;
         if let Some(Length::Variable(Some(_))) = declared.ty.as_array().map(|array| array.length)
-            && let Some(ExprKind::Assign(assignment)) = self.lengths.pop().map(|last| last.kind)
-            && let [_, Expr { kind: ExprKind::Intrinsic(_, mut operands), .. }] = *assignment
+            && self.lengths.len() > earlier_lengths
+            && let Some(last) = self.lengths.last_mut()
+            && let ExprKind::Assign(assignment) = &last.kind
+            && let ExprKind::Intrinsic(Intrinsic::ArrayLength, operands) = &assignment[1].kind
         {
-            self.lengths.push(operands.swap_remove(0));
+            *last = operands[0].clone();
         }
-        Declared { ty: declared.ty.decayed(), ..declared }
+        Ok(Declared { ty: declared.ty.decayed(), ..declared })
     }
 
     /// Refuses a type of which there can be no object.

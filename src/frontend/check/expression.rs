@@ -87,13 +87,14 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn generic(&mut self, node: &Node<GenericSelection>) -> Result<Expr> {
-        let controlling = self.expression(&node.node.expression)?.ty.decayed().unqualified();
+        let controlling = self.expression(&node.node.expression)?;
+        let controlling = self.type_of(&controlling).decayed().unqualified();
         let mut default = None;
         for association in &node.node.associations {
             match &association.node {
                 GenericAssociation::Default(expression) => default = Some(expression),
                 GenericAssociation::Type(choice) => {
-                    if self.type_name(&choice.node.type_name)?.is_compatible(&controlling) {
+                    if self.evaluated_type(&choice.node.type_name)?.0.is_compatible(&controlling) {
                         return self.expression(&choice.node.expression);
                     }
                 }
@@ -165,7 +166,7 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn compound_literal(&mut self, node: &Node<CompoundLiteral>) -> Result<Expr> {
-        let (ty, extent) = (self.type_name(&node.node.type_name)?, self.extent(node.span));
+        let ((ty, lengths), extent) = (self.evaluated_type(&node.node.type_name)?, self.extent(node.span));
         let source = Source::List(&node.node.initializer_list);
         if self.is_static || self.names.is_at_file_scope() {
             let symbol = self.add_symbol(None, ty, extent.start);
@@ -174,7 +175,11 @@ impl Checker<'_> {
         }
         let (ty, initial) = self.initialise_automatic(&ty, source, extent.start)?;
         let local = self.add_local(None, ty.clone(), extent);
-        Ok(Expr::new(ExprKind::Literal(local, initial), ty, extent))
+        let literal = Expr::new(ExprKind::Literal(local, initial), ty.clone(), extent);
+        if lengths.is_empty() {
+            return Ok(literal);
+        }
+        Ok(self.address_of(literal).after(lengths).dereferenced(ty))
     }
 
     /// `sizeof`, or what it stands in for, of a type.
@@ -213,8 +218,20 @@ impl Checker<'_> {
             _ if operand.ty.is_variable() => {
                 Ok(self.size_of(&operand.ty, extent)?.after(vec![self.address_of(operand)]))
             }
-            _ => self.size_of(&operand.ty, extent),
+            _ => {
+                let ty = self.type_of(&operand);
+                self.size_of(&ty, extent)
+            }
         }
+    }
+
+    /// The type of an expression, where the program asks for it. gcc gives each width of bit-field
+    /// a type of its own, which has no counterpart here.
+    pub(super) fn type_of(&mut self, expression: &Expr) -> Type {
+        if is_bit_field(expression) {
+            self.unit.unsupported = Some("a use of the type of a bit-field");
+        }
+        expression.ty.clone()
     }
 
     pub(super) fn size_of(&self, ty: &Type, extent: Extent) -> Result<Expr> {
@@ -236,7 +253,8 @@ impl Checker<'_> {
     /// The address of the member in a structure at address zero.
     #[inline(never)]
     fn offset_of(&mut self, node: &Node<OffsetOfExpression>) -> Result<Expr> {
-        let (ty, designator) = (self.type_name(&node.node.type_name)?, &node.node.designator.node);
+        let (ty, _) = self.evaluated_type(&node.node.type_name)?;
+        let designator = &node.node.designator.node;
         let null = self.number_of(0, ty.clone().pointer(), self.extent(node.span));
         let mut member = self.select(null.dereferenced(ty), &designator.base)?;
         for step in &designator.members {
@@ -253,5 +271,18 @@ impl Checker<'_> {
             };
         }
         Ok(self.address_of(member).converted(&self.target.size_t()))
+    }
+}
+
+/// Whether it is the value of a bit-field, to which the source applies no operator or cast.
+fn is_bit_field(expression: &Expr) -> bool {
+    match &expression.kind {
+        ExprKind::Sequence(steps) => steps.last().is_some_and(is_bit_field),
+        ExprKind::Block(block) => block.1.as_ref().is_some_and(is_bit_field),
+        ExprKind::Watched(watched) => is_bit_field(&watched.inner),
+        ExprKind::Convert(inner) => {
+            inner.extent.start == expression.extent.start && is_bit_field(inner)
+        }
+        _ => expression.bits().is_some(),
     }
 }

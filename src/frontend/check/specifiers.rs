@@ -191,7 +191,15 @@ impl Checker<'_> {
     pub(super) fn wrapped_type(&mut self, wrapped: &Node<Expression>) -> Result<Type> {
         match &wrapped.node {
             Expression::SizeOfTy(name) => self.type_name(&name.node.0),
-            Expression::SizeOfVal(value) => Ok(self.expression(&value.node.0)?.ty),
+            Expression::SizeOfVal(value) => {
+                let operand = self.expression(&value.node.0)?;
+                let ty = self.type_of(&operand);
+                if ty.is_variably_modified() && operand.has_effects() && !self.is_in_prototype {
+                    let evaluation = self.value_of(operand);
+                    self.lengths.push(evaluation);
+                }
+                Ok(ty)
+            }
             _ => invalid(self.map.start(wrapped.span), "expected a type or an expression"),
         }
     }

@@ -57,8 +57,8 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn next_argument(&mut self, node: &Node<VaArgExpression>) -> Result<Expr> {
         let extent = self.extent(node.span);
-        let (list, ty) =
-            (self.argument_list(&node.node.va_list)?, self.type_name(&node.node.type_name)?);
+        let list = self.argument_list(&node.node.va_list)?;
+        let (ty, lengths) = self.evaluated_type(&node.node.type_name)?;
         self.require_complete(&ty, extent.start)?;
         let (target, goes_up) = (self.cursor(list, &ty)?, !self.target.passes_apart(&ty));
         let operand =
@@ -68,6 +68,6 @@ impl Checker<'_> {
             self.operate(if goes_up { Binary::Add } else { Binary::Sub }, old, operand.clone())?;
         let argument = Expr::from(Update { target, operand, new, yields_old: goes_up })
             .dereferenced(ty.clone());
-        Ok(Expr { extent, ..argument }.wrapped(ExprKind::Convert, ty))
+        Ok(Expr { extent, ..argument }.wrapped(ExprKind::Convert, ty).after(lengths))
     }
 }

@@ -271,6 +271,16 @@ impl Type {
         })
     }
 
+    /// Whether it is derived from a variable-length array.
+    pub fn is_variably_modified(&self) -> bool {
+        let mut layers = std::iter::successors(Some(self), |ty| match &ty.kind {
+            Kind::Array(array) => Some(&array.element),
+            Kind::Function(signature) => Some(&signature.result),
+            _ => ty.pointee(),
+        });
+        layers.any(Self::is_variable)
+    }
+
     pub fn is_constant(&self) -> bool {
         self.as_array().map_or(self.qualifiers.constant, |array| array.element.is_constant())
     }
