@@ -57,7 +57,8 @@ pub struct Symbol {
     pub link_name: Option<String>,
     pub ty: Type,
     pub declared: Position,
-    pub align: u32,
+    /// The alignment that takes the place of its type's, and may be less.
+    pub aligned: Option<u32>,
     pub is_external: bool,
     /// Whether another definition may take the place of this one.
     pub is_weak: bool,

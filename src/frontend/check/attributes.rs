@@ -19,7 +19,10 @@ const MOST_ALIGNED: u128 = 1 << 28;
 
 #[derive(Clone, Default)]
 pub struct Attributes {
+    /// The most that `aligned` or `_Alignas` asks for.
     pub aligned: Option<u32>,
+    /// The most that `_Alignas` asks for.
+    pub alignas: Option<u32>,
     pub is_packed: bool,
     pub is_weak: bool,
     pub is_noreturn: bool,
@@ -57,7 +60,11 @@ impl Checker<'_> {
                     let at = self.map.start(attribute.name.span);
                     return invalid(at, "an alignment must be a power of two, at most 2^28");
                 }
-                attributes.aligned = attributes.aligned.max((align > 0).then_some(align as u32));
+                let align = (align > 0).then_some(align as u32);
+                attributes.aligned = attributes.aligned.max(align);
+                if attribute.name.node == "alignas" {
+                    attributes.alignas = attributes.alignas.max(align);
+                }
             }
             ("packed", _) => attributes.is_packed = true,
             ("weak", _) => attributes.is_weak = true,
@@ -75,6 +82,10 @@ impl Checker<'_> {
             }
             ("mode", Some(Node { node: Expression::Identifier(mode), .. })) => {
                 attributes.mode = Some(unescape(mode.node.name.trim_matches('_')));
+            }
+            // The attributes of a function, which Linux copies, leave layouts alone.
+            ("copy", Some(source)) if self.expression(source)?.ty.as_function().is_none() => {
+                self.unit.unsupported = Some("the attribute `copy`");
             }
             ("ms_struct" | "scalar_storage_order", _) => {
                 self.unit.unsupported = Some("a structure with a foreign layout");

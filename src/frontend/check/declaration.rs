@@ -82,8 +82,9 @@ impl Checker<'_> {
             }
             _ if is_variable => return invalid(at, "the length of a static array is not constant"),
             Storage::Static if !is_global && !is_function => {
+                let aligned = declared.aligned(self.target);
                 let id = self.add_symbol(Some(name), declared.ty, at);
-                self.symbol_mut(id).align = declared.attributes.aligned.unwrap_or(1);
+                self.symbol_mut(id).aligned = aligned;
                 self.bind(name, Binding::Symbol(id), at)?;
                 id
             }

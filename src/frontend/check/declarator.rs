@@ -16,7 +16,7 @@ use crate::frontend::error::Result;
 use crate::frontend::intrinsics::Intrinsic;
 use crate::frontend::limits;
 use crate::frontend::tree::{Expr, ExprKind, Extent};
-use crate::frontend::types::{Kind, Length, Signature, Type};
+use crate::frontend::types::{Kind, Length, Signature, Target, Type};
 use crate::ir::Position;
 
 /// What a declarator declares.
@@ -27,6 +27,14 @@ pub struct Declared<'n> {
     pub attributes: Attributes,
     /// Of the name, if there is one.
     pub extent: Extent,
+}
+
+impl Declared<'_> {
+    /// The alignment that a variable asks for. Only an attribute can go below that of its type.
+    pub fn aligned(&self, target: Target) -> Option<u32> {
+        let Attributes { aligned, alignas, .. } = self.attributes;
+        aligned.max(alignas.map(|_| target.align(&self.ty)))
+    }
 }
 
 /// A declarator and those in its parentheses, from the outermost.
@@ -88,7 +96,11 @@ impl Checker<'_> {
                     match &node.node {
                         PointerQualifier::TypeQualifier(q) => ty = ty.qualified(qualifier(&q.node)),
                         PointerQualifier::Extension(list) => {
-                            self.add_attributes(attributes, list)?
+                            // Here `aligned` is about the pointer type, and `packed` about nothing.
+                            let declared = (attributes.aligned.take(), attributes.is_packed);
+                            self.add_attributes(attributes, list)?;
+                            ty.aligned = attributes.aligned.or(ty.aligned);
+                            (attributes.aligned, attributes.is_packed) = declared;
                         }
                     }
                 }

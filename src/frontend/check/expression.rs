@@ -207,7 +207,7 @@ impl Checker<'_> {
                 let align = match operand.kind {
                     ExprKind::Member { align, .. } => align,
                     ExprKind::Local(id) => self.function.locals[id.index()].align,
-                    ExprKind::Symbol(id) => self.unit.symbol(id).align.max(natural),
+                    ExprKind::Symbol(id) => self.unit.symbol(id).aligned.unwrap_or(natural),
                     _ => natural,
                 };
                 Ok(self.number_of(align.into(), self.target.size_t(), extent))

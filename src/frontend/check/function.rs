@@ -221,7 +221,7 @@ impl Checker<'_> {
     pub(super) fn declare_local(&mut self, declared: &Declared) -> Result<LocalId> {
         let id = self.add_local(declared.name, declared.ty.clone(), declared.extent);
         let local = &mut self.function.locals[id.index()];
-        local.align = local.align.max(declared.attributes.aligned.unwrap_or(1));
+        local.align = declared.aligned(self.target).unwrap_or(local.align);
         if let Some(name) = declared.name {
             self.bind(name, Binding::Local(id), declared.extent.start)?;
         }

@@ -34,7 +34,7 @@ impl Checker<'_> {
             link_name: None,
             ty,
             declared,
-            align: 1,
+            aligned: None,
             is_external: false,
             is_weak: false,
             is_implicit: false,
@@ -70,7 +70,11 @@ impl Checker<'_> {
         let Declared { ty, attributes, extent, .. } = declared;
         let id = match self.unit.by_name.get(&unescape(name)) {
             Some(&id) => self.redeclare(id, name, declared).map(|()| id)?,
-            None => self.add_linked(name, ty.clone(), extent.start),
+            None => {
+                let id = self.add_linked(name, ty.clone(), extent.start);
+                self.symbol_mut(id).aligned = declared.aligned(self.target);
+                id
+            }
         };
         self.bind(name, Binding::Symbol(id), extent.start)?;
         let symbol = self.symbol_mut(id);
@@ -78,7 +82,6 @@ impl Checker<'_> {
         // An inline definition may stand in several files.
         symbol.is_weak |= attributes.is_weak || specifiers.is_inline;
         symbol.is_noreturn |= attributes.is_noreturn;
-        symbol.align = symbol.align.max(attributes.aligned.unwrap_or(1));
         symbol.constructor = symbol.constructor.or(attributes.constructor);
         symbol.destructor = symbol.destructor.or(attributes.destructor);
         symbol.link_name = symbol.link_name.take().or_else(|| attributes.link_name.clone());
@@ -89,7 +92,11 @@ impl Checker<'_> {
     }
 
     fn redeclare(&mut self, id: SymbolId, name: &str, new: &Declared) -> Result<()> {
+        let (aligned, natural) = (new.aligned(self.target), self.target.preferred_align(&new.ty));
         let symbol = self.symbol_mut(id);
+        if symbol.aligned != aligned {
+            symbol.aligned = Some(symbol.aligned.unwrap_or(natural).max(aligned.unwrap_or(natural)));
+        }
         let was_implicit = std::mem::take(&mut symbol.is_implicit);
         let replaces_guess = was_implicit && new.ty.as_function().is_some();
         if !replaces_guess && !symbol.ty.matches(&new.ty) {

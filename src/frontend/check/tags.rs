@@ -93,9 +93,9 @@ impl Checker<'_> {
                 members.push(self.member(&specifiers, &declarator.node)?);
             }
             if is_anonymous_member(field) {
-                let Attributes { is_packed, aligned, .. } = specifiers.attributes;
-                let ty = specifiers.ty;
-                members.push(Member { name: None, ty, bit_width: None, is_packed, aligned });
+                // gcc ignores its attributes.
+                let (ty, aligned) = (specifiers.ty, specifiers.attributes.alignas);
+                members.push(Member { name: None, ty, bit_width: None, is_packed: false, aligned });
             }
         }
         Ok(members)

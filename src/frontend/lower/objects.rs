@@ -33,7 +33,7 @@ impl Linker<'_> {
             has_file_scope: entity.unit.by_name.get(symbol.name.as_deref().unwrap_or_default())
                 == Some(&entity.id),
             size,
-            align: symbol.align.max(self.target.preferred_align(&symbol.ty)),
+            align: symbol.aligned.unwrap_or(self.target.preferred_align(&symbol.ty)),
             scalar: symbol.ty.scalar(),
             read_only: symbol.is_string || is_constant_table(symbol),
             is_thread_local: symbol.is_thread_local,

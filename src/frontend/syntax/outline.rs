@@ -189,6 +189,10 @@ fn packing(directives: &[Directive], tokens: &[Token]) -> Vec<(usize, Option<u32
         if pragma.text != b"pragma" || pack.text != b"pack" {
             continue;
         }
+        let bytes = arguments.iter().find(|word| word.kind == Kind::Number).map(integer);
+        if !matches!(bytes, None | Some(Some(0 | 1 | 2 | 4 | 8 | 16))) {
+            continue;
+        }
         let mut names =
             arguments.iter().filter(|word| word.kind == Kind::Word).map(|word| word.text);
         let (action, label) = (names.next(), names.next());
@@ -203,13 +207,23 @@ fn packing(directives: &[Directive], tokens: &[Token]) -> Vec<(usize, Option<u32
             Some(_) => continue,
             None => current = None,
         }
-        let number = |word: &Token| str::from_utf8(word.text).ok()?.parse::<u32>().ok();
-        if let Some(bytes) = arguments.iter().find_map(number) {
-            current = bytes.is_power_of_two().then_some(bytes);
+        if let Some(bytes) = bytes {
+            current = bytes.filter(|&bytes| bytes > 0);
         }
         kept += tokens[counted..directive.before].iter().filter(|t| !t.text.is_empty()).count();
         counted = directive.before;
         changes.push((kept, current));
     }
     changes
+}
+
+fn integer(number: &Token) -> Option<u32> {
+    let text = str::from_utf8(number.text).ok()?.trim_end_matches(['u', 'U', 'l', 'L']);
+    let (digits, radix) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&text[2..], 16),
+        [b'0', b'b' | b'B', ..] => (&text[2..], 2),
+        [b'0', ..] => (text, 8),
+        _ => (text, 10),
+    };
+    u32::from_str_radix(digits, radix).ok()
 }

@@ -63,7 +63,7 @@ pub fn attribute_name(word: &[u8]) -> &[u8] {
 
 /// Whether an attribute changes what a program means. The others are promises and hints.
 pub fn is_meaningful_attribute(name: &[u8]) -> bool {
-    matches!(name, b"aligned" | b"packed" | b"mode" | b"vector_size")
+    matches!(name, b"aligned" | b"packed" | b"mode" | b"vector_size" | b"copy")
         || matches!(name, b"cleanup" | b"constructor" | b"destructor" | b"noreturn")
         || matches!(name, b"alias" | b"weak" | b"weakref" | b"ms_struct" | b"scalar_storage_order")
 }
