@@ -33,11 +33,11 @@ impl Arithmetic {
             _ if to.is_bool() && !from.is_bool() => {
                 return truth(value, from).resized(width, false);
             }
-            (Kind::Float(from), Kind::Float(to)) if from == to => return value,
-            (&Kind::Float(from), &Kind::Float(to)) => {
+            (Kind::Float(from, _), Kind::Float(to, _)) if from == to => return value,
+            (&Kind::Float(from, _), &Kind::Float(to, _)) => {
                 UnaryOp::FloatToFloat { from, to, rounding: Nearest }
             }
-            (&Kind::Float(format), _) => {
+            (&Kind::Float(format, _), _) => {
                 self.guards.extend(Policy::float_to_int(&value, format, width, to.is_signed()));
                 if to.is_signed() {
                     UnaryOp::FloatToSigned(format)
@@ -45,10 +45,10 @@ impl Arithmetic {
                     UnaryOp::FloatToUnsigned(format)
                 }
             }
-            (_, &Kind::Float(format)) if from.is_signed() => {
+            (_, &Kind::Float(format, _)) if from.is_signed() => {
                 UnaryOp::SignedToFloat(format, Nearest)
             }
-            (_, &Kind::Float(format)) => UnaryOp::UnsignedToFloat(format, Nearest),
+            (_, &Kind::Float(format, _)) => UnaryOp::UnsignedToFloat(format, Nearest),
             // gcc extends the sign of a pointer.
             _ => return value.resized(width, from.is_signed() || from.is_pointer()),
         };

@@ -9,7 +9,7 @@ use super::{Checker, invalid, quoted};
 use crate::frontend::error::Result;
 use crate::frontend::intrinsics::Intrinsic;
 use crate::frontend::tree::{Binary, Expr, ExprKind, Unary};
-use crate::frontend::types::{Rank, Type};
+use crate::frontend::types::{Family, Kind, Rank, Type};
 use crate::ir::Float;
 
 impl Checker<'_> {
@@ -88,16 +88,20 @@ impl Checker<'_> {
             }
             _ => return None,
         };
-        let format = match suffix {
-            "f" | "f32" => Float::Single,
-            "" | "f64" | "f32x" => Float::Double,
-            "l" | "f64x" => Float::Extended,
-            "q" | "f128" => Float::Quad,
+        let (format, family) = match suffix {
+            "f" => (Float::Single, Family::Standard),
+            "" => (Float::Double, Family::Standard),
+            "l" => (Float::Extended, Family::Standard),
+            "f32" => (Float::Single, Family::Interchange),
+            "f64" => (Float::Double, Family::Interchange),
+            "q" | "f128" => (Float::Quad, Family::Interchange),
+            "f32x" => (Float::Double, Family::Extended),
+            "f64x" => (Float::Extended, Family::Extended),
             _ => return None,
         };
         Some(Expr::new(
             ExprKind::Const(parse_float(text, format)?),
-            Type::float(format),
+            Kind::Float(format, family).into(),
             call.extent,
         ))
     }
@@ -144,9 +148,10 @@ impl Checker<'_> {
     /// or has wrapped to a pattern that no narrow value extends to.
     fn checked_arithmetic(&mut self, op: Binary, call: NamedCall) -> Result<Expr> {
         let [a, b, result] = call.first()?;
-        let (mut a, mut b, mut result) = (self.integer(a)?, self.integer(b)?, self.value(result)?);
+        let (mut a, mut b, mut result) = (self.integer(a)?, self.integer(b)?, self.expression(result)?);
         let (mut steps, stores) = (Vec::new(), !call.name.ends_with("_p"));
         if stores {
+            result = self.value_of(result);
             result = self.evaluated_once(result, &mut steps);
             result = self.indirection(result)?;
         }

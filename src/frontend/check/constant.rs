@@ -46,9 +46,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn integer_constant(&mut self, node: &Node<Expression>) -> Result<i128> {
+        self.typed_constant(node).map(|(number, _)| number)
+    }
+
+    pub(super) fn typed_constant(&mut self, node: &Node<Expression>) -> Result<(i128, Type)> {
         let value = self.integer(node)?;
         match self.number(&value) {
-            Some(number) => Ok(number),
+            Some(number) => Ok((number, value.ty)),
             None => invalid(value.extent.start, "expected an integer constant"),
         }
     }

@@ -23,7 +23,8 @@ impl Expr {
     /// A conversion that is known to be valid.
     pub fn converted(self, to: &Type) -> Self {
         if self.ty.is_arithmetic() && self.ty.matches(to) {
-            return self;
+            // Only whether it is an enumeration may change.
+            return Self { ty: Type { kind: to.kind.clone(), ..self.ty }, ..self };
         }
         self.wrapped(ExprKind::Convert, to.clone().unqualified())
     }

@@ -274,15 +274,16 @@ impl Checker<'_> {
     }
 }
 
-/// Whether it is the value of a bit-field, to which the source applies no operator or cast.
+/// Whether it is a bit-field, or passes the value of one on.
 fn is_bit_field(expression: &Expr) -> bool {
+    let is_promoted = |value: &Expr| match &value.without_probes().kind {
+        ExprKind::Convert(inner) => is_bit_field(inner),
+        _ => is_bit_field(value),
+    };
     match &expression.kind {
-        ExprKind::Sequence(steps) => steps.last().is_some_and(is_bit_field),
-        ExprKind::Block(block) => block.1.as_ref().is_some_and(is_bit_field),
+        ExprKind::Sequence(steps) => steps.last().is_some_and(is_promoted),
+        ExprKind::Block(block) => block.1.as_ref().is_some_and(is_promoted),
         ExprKind::Watched(watched) => is_bit_field(&watched.inner),
-        ExprKind::Convert(inner) => {
-            inner.extent.start == expression.extent.start && is_bit_field(inner)
-        }
         _ => expression.bits().is_some(),
     }
 }

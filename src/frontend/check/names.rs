@@ -21,8 +21,11 @@ pub enum Binding {
 #[derive(Default)]
 pub struct Names {
     pub ordinary: Scoped<Binding>,
-    /// A structure, a union, or the integer type of an enumeration.
     pub tags: Scoped<Type>,
+    /// The tags of enumerations that were taken for `unsigned`, as they were not yet defined.
+    pub guessed_tags: FxHashSet<String>,
+    /// How many enumerations have been defined.
+    pub enumerations: u32,
     /// The labels that `__label__` declares.
     pub labels: Scoped<LabelId>,
     /// The names that closed blocks have given to something else than an automatic variable.

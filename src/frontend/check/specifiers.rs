@@ -11,7 +11,7 @@ use super::attributes::{Attributes, opaque};
 use super::{Checker, invalid, quoted};
 use crate::frontend::error::Result;
 use crate::frontend::syntax::StandIn;
-use crate::frontend::types::{Qualifiers, Rank, Type};
+use crate::frontend::types::{Family, Kind, Qualifiers, Rank, Type};
 use crate::ir::{Float, Position};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -170,7 +170,7 @@ impl Checker<'_> {
                 self.type_name(name)?.qualified(qualifier(&TypeQualifier::Atomic))
             }
             TypeSpecifier::Struct(record) => self.record(record, attributes, stands_alone)?,
-            TypeSpecifier::Enum(enumeration) => self.enumeration(enumeration, attributes)?,
+            TypeSpecifier::Enum(enumeration) => self.enumeration(enumeration, attributes, stands_alone)?,
             TypeSpecifier::TypedefName(name) => match self.names.typedef(&name.node.name) {
                 Some(ty) => ty.clone(),
                 None => {
@@ -262,9 +262,10 @@ impl Keywords {
 pub fn sized_float(ty: &TS18661FloatType) -> Type {
     use TS18661FloatFormat::{BinaryExtended, BinaryInterchange};
     match (&ty.format, ty.width) {
-        (BinaryInterchange, 32) => Type::float(Float::Single),
-        (BinaryInterchange, 64) | (BinaryExtended, 32) => Type::DOUBLE,
-        (BinaryExtended, 64) => Type::float(Float::Extended),
+        (BinaryInterchange, 32) => Kind::Float(Float::Single, Family::Interchange).into(),
+        (BinaryInterchange, 64) => Kind::Float(Float::Double, Family::Interchange).into(),
+        (BinaryExtended, 32) => Kind::Float(Float::Double, Family::Extended).into(),
+        (BinaryExtended, 64) => Kind::Float(Float::Extended, Family::Extended).into(),
         (BinaryInterchange, 128) => Type::float(Float::Quad),
         (_, bits) => opaque("half-precision and decimal floats", bits as u64 / 8, bits as u32 / 8),
     }

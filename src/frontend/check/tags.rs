@@ -18,6 +18,9 @@ use crate::frontend::syntax::unescape;
 use crate::frontend::types::{Kind, Layout, Length, Member, Packing, Rank, Record, Type};
 use crate::ir::Position;
 
+/// The type of an enumeration that is used before its definition.
+const GUESSED_ENUMERATION: Type = Type::int(Rank::Int, false);
+
 impl Checker<'_> {
     pub(super) fn record(
         &mut self,
@@ -133,31 +136,39 @@ impl Checker<'_> {
         &mut self,
         node: &Node<EnumType>,
         attributes: &Attributes,
+        stands_alone: bool,
     ) -> Result<Type> {
         let EnumType { identifier, enumerators } = &node.node;
         if let (Some(tag), []) = (identifier, &enumerators[..]) {
             return match self.names.tags.get(&tag.node.name) {
                 Some(ty) if ty.is_integer() => Ok(ty.clone()),
                 Some(_) => Err(self.wrong_tag(tag)),
-                None => Ok(Type::int(Rank::Int, false)),
+                None => {
+                    self.names.guessed_tags.extend((!stands_alone).then(|| tag.node.name.clone()));
+                    Ok(GUESSED_ENUMERATION)
+                }
             };
         }
         let at = self.map.start(node.span);
         let mut values = Vec::<i128>::new();
+        let (mut value, mut ty) = (0, Type::INT);
         for enumerator in enumerators {
-            let value = match &enumerator.node.expression {
-                Some(expression) => self.integer_constant(expression)?,
-                None => values.last().map_or(0, |last| last.wrapping_add(1)),
-            };
-            let name = &enumerator.node.identifier;
-            let ty = self.smallest_int(value, value, 4, at)?;
-            self.bind(&name.node.name, self.enumerator(value, ty), self.map.start(name.span))?;
+            if let Some(expression) = &enumerator.node.expression {
+                (value, ty) = self.typed_constant(expression)?;
+            }
+            let (name, binding) = (&enumerator.node.identifier, self.enumerator(value, ty.clone()));
+            self.bind(&name.node.name, binding, self.map.start(name.span))?;
             values.push(value);
+            value = value.wrapping_add(1);
         }
         let (least, greatest) = values.iter().fold((0, 0), |(a, b), &n| (n.min(a), n.max(b)));
         let ty =
             self.smallest_int(least, greatest, if attributes.is_packed { 1 } else { 4 }, at)?;
-        let ty = self.resized(ty, attributes, at)?;
+        let mut ty = self.resized(ty, attributes, at)?;
+        if let Kind::Int(int) = &mut ty.kind {
+            self.names.enumerations += 1;
+            int.enumeration = Some(self.names.enumerations);
+        }
         // Those that no `int` holds now take the type of the enumeration.
         for (enumerator, value) in enumerators.iter().zip(values) {
             if i32::try_from(value).is_err() {
@@ -168,6 +179,9 @@ impl Checker<'_> {
         if let Some(tag) = identifier {
             if self.names.tags.get_here(&tag.node.name).is_some() {
                 return invalid(at, format!("redefinition of the tag {}", quoted(&tag.node.name)));
+            }
+            if self.names.guessed_tags.contains(&tag.node.name) && !ty.matches(&GUESSED_ENUMERATION) {
+                self.unit.unsupported = Some("a signed or resized enumeration used before its definition");
             }
             self.names.tags.declare(&tag.node.name, ty.clone());
         }

@@ -223,6 +223,7 @@ impl<'a> Rewriter<'a> {
             (b"__real__" | b"__imag__", _) => self.put_for(StandIn::ComplexPart, "+", at),
             (b"__label__", _) => self.put_for(StandIn::LocalLabels, "int", at),
             (b"__int128", _) => self.put_for(StandIn::Int128, "_Decimal128x", at),
+            (b"__float80", _) => self.put("long double", at),
             (b"__auto_type", _) => self.put_for(StandIn::AutoType, "_Decimal128x", at),
             // Headers that were preprocessed for an older compiler define these types themselves.
             (word, b";") if words::is_sized_float(word) => {}

@@ -20,7 +20,6 @@ pub fn canonical(word: &[u8]) -> &[u8] {
         b"__signed" | b"__signed__" => b"signed",
         b"__complex" | b"__complex__" => b"_Complex",
         b"__thread" => b"_Thread_local",
-        b"__float80" => b"_Float64x",
         b"__float128" => b"_Float128",
         b"__alignof" => b"__alignof__",
         b"__attribute" => b"__attribute__",
@@ -42,7 +41,7 @@ pub fn is_type_keyword(word: &[u8]) -> bool {
     matches!(word, b"void" | b"char" | b"short" | b"int" | b"long" | b"float" | b"double")
         || matches!(word, b"signed" | b"unsigned" | b"_Bool" | b"_Complex" | b"_Atomic")
         || matches!(word, b"struct" | b"union" | b"enum" | b"__int128" | b"__auto_type")
-        || word == b"__typeof"
+        || matches!(word, b"__typeof" | b"__float80")
         || is_sized_float(word)
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Int, Kind, Length, Rank, Type};
+use super::{Family, Int, Kind, Length, Rank, Type};
 use crate::ir::Float;
 
 impl fmt::Display for Type {
@@ -10,10 +10,12 @@ impl fmt::Display for Type {
         match &self.kind {
             Kind::Void => f.write_str("void"),
             Kind::Int(int) => int.fmt(f),
-            Kind::Float(Float::Single) => f.write_str("float"),
-            Kind::Float(Float::Double) => f.write_str("double"),
-            Kind::Float(Float::Extended) => f.write_str("long double"),
-            Kind::Float(Float::Quad) => f.write_str("_Float128"),
+            Kind::Float(format, Family::Interchange) => write!(f, "_Float{}", format.width().bits()),
+            Kind::Float(Float::Double, Family::Extended) => f.write_str("_Float32x"),
+            Kind::Float(_, Family::Extended) => f.write_str("_Float64x"),
+            Kind::Float(Float::Single, _) => f.write_str("float"),
+            Kind::Float(Float::Double, _) => f.write_str("double"),
+            Kind::Float(..) => f.write_str("long double"),
             Kind::Pointer(target) if target.is_pointer() => write!(f, "{target}*"),
             Kind::Pointer(target) => write!(f, "{target} *"),
             Kind::Array(array) => match array.length {

@@ -26,9 +26,8 @@ pub struct Type {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Void,
-    /// An enumeration is the integer type that it is compatible with.
     Int(Int),
-    Float(Float),
+    Float(Float, Family),
     Pointer(Rc<Type>),
     Array(Rc<Array>),
     Function(Rc<Signature>),
@@ -48,6 +47,18 @@ pub struct Qualifiers {
 pub struct Int {
     pub rank: Rank,
     pub signed: bool,
+    /// For an enumeration, its number in the file. It is compatible with no other.
+    pub enumeration: Option<u32>,
+}
+
+/// What tells floating types of one format apart. Arithmetic on two yields the later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Family {
+    /// `_Float32x` and `_Float64x`.
+    Extended,
+    Standard,
+    /// `_Float32` to `_Float128`.
+    Interchange,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -163,11 +174,12 @@ impl Type {
     }
 
     pub const fn int(rank: Rank, signed: bool) -> Self {
-        Self::basic(Kind::Int(Int { rank, signed }))
+        Self::basic(Kind::Int(Int { rank, signed, enumeration: None }))
     }
 
     pub const fn float(format: Float) -> Self {
-        Self::basic(Kind::Float(format))
+        let family = if matches!(format, Float::Quad) { Family::Interchange } else { Family::Standard };
+        Self::basic(Kind::Float(format, family))
     }
 
     pub fn pointer(self) -> Self {
@@ -208,7 +220,7 @@ impl Type {
     }
 
     pub fn as_float(&self) -> Option<Float> {
-        if let Kind::Float(format) = self.kind { Some(format) } else { None }
+        if let Kind::Float(format, _) = self.kind { Some(format) } else { None }
     }
 
     pub fn pointee(&self) -> Option<&Type> {
@@ -252,7 +264,7 @@ impl Type {
     }
 
     pub fn is_arithmetic(&self) -> bool {
-        matches!(self.kind, Kind::Int(_) | Kind::Float(_))
+        matches!(self.kind, Kind::Int(_) | Kind::Float(..))
     }
 
     pub fn is_scalar(&self) -> bool {
@@ -293,7 +305,7 @@ impl Type {
         match self.kind {
             Kind::Int(Int { signed: true, .. }) => Some(Scalar::Signed),
             Kind::Int(_) => Some(Scalar::Unsigned),
-            Kind::Float(format) => Some(Scalar::Float(format)),
+            Kind::Float(format, _) => Some(Scalar::Float(format)),
             Kind::Pointer(_) => Some(Scalar::Pointer),
             _ => None,
         }
@@ -303,21 +315,25 @@ impl Type {
     pub fn promoted(&self) -> Self {
         match self.kind {
             Kind::Int(int) if int.rank < Rank::Int => Self::INT,
+            Kind::Int(Int { rank, signed, enumeration: Some(_) }) => Self::int(rank, signed),
             _ => self.clone().unqualified(),
         }
     }
 
     /// The type in which a value is passed where there is no prototype.
     pub fn promoted_argument(&self) -> Self {
-        if self.as_float() == Some(Float::Single) { Self::DOUBLE } else { self.promoted() }
+        if self.matches(&Self::float(Float::Single)) { Self::DOUBLE } else { self.promoted() }
     }
 
     /// Compatibility, but for the qualifiers of the two types themselves.
     pub fn matches(&self, other: &Self) -> bool {
         match (&self.kind, &other.kind) {
             (Kind::Void, Kind::Void) => true,
-            (Kind::Int(a), Kind::Int(b)) => a == b,
-            (Kind::Float(a), Kind::Float(b)) => a == b,
+            (Kind::Int(a), Kind::Int(b)) => {
+                (a.rank, a.signed) == (b.rank, b.signed)
+                    && a.enumeration.zip(b.enumeration).is_none_or(|(a, b)| a == b)
+            }
+            (Kind::Float(a, x), Kind::Float(b, y)) => (a, x) == (b, y),
             (Kind::Pointer(a), Kind::Pointer(b)) => Rc::ptr_eq(a, b) || a.is_compatible(b),
             (Kind::Array(a), Kind::Array(b)) => {
                 let differ =

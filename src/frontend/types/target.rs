@@ -88,7 +88,7 @@ impl Target {
     pub fn width(self, ty: &Type) -> Width {
         match ty.kind {
             Kind::Int(int) => Width::of_bytes(self.rank_bytes(int.rank)),
-            Kind::Float(format) => format.width(),
+            Kind::Float(format, _) => format.width(),
             _ => self.pointer_width(),
         }
     }
@@ -97,8 +97,8 @@ impl Target {
     pub fn size(self, ty: &Type) -> Option<u64> {
         match &ty.kind {
             Kind::Void | Kind::Function(_) => Some(1),
-            Kind::Float(Float::Extended) => Some(if self.is_64_bit() { 16 } else { 12 }),
-            Kind::Int(_) | Kind::Float(_) | Kind::Pointer(_) => Some(self.width(ty).bytes()),
+            Kind::Float(Float::Extended, _) => Some(if self.is_64_bit() { 16 } else { 12 }),
+            Kind::Int(_) | Kind::Float(..) | Kind::Pointer(_) => Some(self.width(ty).bytes()),
             Kind::Array(array) => match array.length {
                 Length::Fixed(length) => Some(self.size(&array.element)?.saturating_mul(length)),
                 Length::Unknown | Length::Variable(_) => None,
@@ -123,7 +123,7 @@ impl Target {
     pub fn align(self, ty: &Type) -> u32 {
         match &ty.kind {
             _ if ty.aligned.is_some() || ty.qualifiers.atomic => self.preferred_align(ty),
-            Kind::Int(Int { rank: Rank::LongLong, .. }) | Kind::Float(Float::Double) => {
+            Kind::Int(Int { rank: Rank::LongLong, .. }) | Kind::Float(Float::Double, _) => {
                 self.0.pointer_bytes() as u32
             }
             Kind::Array(array) => self.align(&array.element),
@@ -138,7 +138,7 @@ impl Target {
     /// The alignment of a variable of this type, which `__alignof__` gives.
     pub fn preferred_align(self, ty: &Type) -> u32 {
         let natural = ty.aligned.unwrap_or_else(|| match &ty.kind {
-            Kind::Float(Float::Extended) if !self.is_64_bit() => 4,
+            Kind::Float(Float::Extended, _) if !self.is_64_bit() => 4,
             Kind::Array(array) => self.preferred_align(&array.element),
             Kind::Record(record) => record.layout().map_or(1, |layout| layout.align),
             Kind::Opaque(opaque) => opaque.align,
@@ -160,8 +160,8 @@ impl Target {
                     low.signed || self.rank_bytes(high.rank) > self.rank_bytes(low.rank);
                 Type::int(high.rank, high.signed && holds_low)
             }
-            (Kind::Float(x), Kind::Float(y)) if x.width() < y.width() => b,
-            (Kind::Float(_), _) => a,
+            (Kind::Float(x, f), Kind::Float(y, g)) if (x.width(), f) < (y.width(), g) => b,
+            (Kind::Float(..), _) => a,
             _ => b,
         }
     }
