@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use lang_c::ast::{Designator, Expression, Initializer, InitializerListItem};
 use lang_c::span::Node;
+use rustc_hash::FxHashMap;
 
 use super::{Checker, invalid, quoted};
 use crate::frontend::error::Result;
 use crate::frontend::limits;
 use crate::frontend::syntax::StandIn;
 use crate::frontend::tree::{Data, Definition, Expr, ExprKind, Initial, Initialiser};
-use crate::frontend::types::{Bits, Kind, Length, Type};
+use crate::frontend::types::{Bits, Kind, Length, Record, Type};
 use crate::ir::Position;
 
 #[derive(Clone, Copy)]
@@ -45,6 +47,8 @@ type Cursor = Vec<(Part, u64)>;
 struct Values {
     /// By their first bit, with the bit after their last.
     by_start: BTreeMap<u64, (u64, Initial)>,
+    /// For each union, by its offset and type, the member that has its values.
+    members: FxHashMap<(u64, *const Record), u64>,
     /// The byte after the last part that was named, even if only by empty braces.
     end: u64,
     /// How many parts have been named.
@@ -100,7 +104,8 @@ impl Checker<'_> {
         if !ty.is_unsized_array() {
             self.require_complete(ty, at)?;
         }
-        let mut values = Values { by_start: BTreeMap::new(), end: 0, count: 0, computed: 0, at };
+        let (by_start, members) = Default::default();
+        let mut values = Values { by_start, members, end: 0, count: 0, computed: 0, at };
         let whole = Part { ty: ty.clone(), offset: 0, bits: None };
         match source {
             Source::List(items) => self.braced(whole, items, &mut values)?,
@@ -322,7 +327,10 @@ impl Checker<'_> {
     ) -> Result<()> {
         let Some(mut part) = self.next_part(cursor) else { return Ok(()) };
         match source {
-            Source::List(items) => self.braced(part, items, values)?,
+            Source::List(items) => {
+                self.choose_members(cursor, values)?;
+                self.braced(part, items, values)?;
+            }
             Source::Expression(node) => {
                 let value = self.expression(node)?;
                 while !self.is_initialised_whole(&part.ty, &value) {
@@ -334,10 +342,24 @@ impl Checker<'_> {
                     cursor.push(inner);
                     part = first;
                 }
+                self.choose_members(cursor, values)?;
                 self.put(&part, value, values)?;
             }
         }
         advance(cursor);
+        Ok(())
+    }
+
+    /// Clears each union around the next part that so far has values for another member.
+    fn choose_members(&self, cursor: &Cursor, values: &mut Values) -> Result<()> {
+        for &(ref whole, index) in cursor {
+            if let Some(union) = whole.ty.as_record().filter(|record| record.is_union)
+                && let Some(earlier) = values.members.insert((whole.offset, Rc::as_ptr(union)), index)
+                && earlier != index
+            {
+                self.claim(whole, values)?;
+            }
+        }
         Ok(())
     }
 
