@@ -329,6 +329,12 @@ pub enum Binary {
     Ge,
 }
 
+impl Symbol {
+    pub fn external_name(&self) -> &str {
+        self.link_name.as_deref().or(self.name.as_deref()).unwrap_or_default()
+    }
+}
+
 impl Initial {
     /// The initialiser that is one value.
     pub fn whole(value: Expr) -> Initialiser {

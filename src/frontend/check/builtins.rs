@@ -148,7 +148,8 @@ impl Checker<'_> {
     /// or has wrapped to a pattern that no narrow value extends to.
     fn checked_arithmetic(&mut self, op: Binary, call: NamedCall) -> Result<Expr> {
         let [a, b, result] = call.first()?;
-        let (mut a, mut b, mut result) = (self.integer(a)?, self.integer(b)?, self.expression(result)?);
+        let (mut a, mut b, mut result) =
+            (self.integer(a)?, self.integer(b)?, self.expression(result)?);
         let (mut steps, stores) = (Vec::new(), !call.name.ends_with("_p"));
         if stores {
             result = self.value_of(result);

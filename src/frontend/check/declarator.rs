@@ -180,7 +180,11 @@ impl Checker<'_> {
     }
 
     /// An array becomes a pointer, whatever its length.
-    pub(super) fn parameter_declarator<'n>(&mut self, specifiers: &Specifiers, declarator: Option<&'n Node<Declarator>>) -> Result<Declared<'n>> {
+    pub(super) fn parameter_declarator<'n>(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: Option<&'n Node<Declarator>>,
+    ) -> Result<Declared<'n>> {
         let earlier_lengths = self.lengths.len();
         let declared = self.declarator(specifiers, declarator)?;
         if let Some(Length::Variable(Some(_))) = declared.ty.as_array().map(|array| array.length)

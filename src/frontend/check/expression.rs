@@ -62,7 +62,7 @@ impl Checker<'_> {
                 format!("expected an expression, not the type {}", quoted(name)),
             ),
             None if matches!(name, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
-                Ok(self.function_name(extent))
+                Ok(self.function_name(name, extent))
             }
             None => match self.unit.by_name.get(name) {
                 Some(&symbol) if self.unit.symbol(symbol).is_implicit => {
@@ -166,7 +166,8 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn compound_literal(&mut self, node: &Node<CompoundLiteral>) -> Result<Expr> {
-        let ((ty, lengths), extent) = (self.evaluated_type(&node.node.type_name)?, self.extent(node.span));
+        let ((ty, lengths), extent) =
+            (self.evaluated_type(&node.node.type_name)?, self.extent(node.span));
         let source = Source::List(&node.node.initializer_list);
         if self.is_static || self.names.is_at_file_scope() {
             let symbol = self.add_symbol(None, ty, extent.start);

@@ -177,7 +177,8 @@ impl Checker<'_> {
         for declaration in &definition.declarations {
             let specifiers = self.specifiers(&declaration.node.specifiers, false)?;
             for item in &declaration.node.declarators {
-                let declared = self.parameter_declarator(&specifiers, Some(&item.node.declarator))?;
+                let declared =
+                    self.parameter_declarator(&specifiers, Some(&item.node.declarator))?;
                 self.require_complete(&declared.ty, declared.extent.start)?;
                 self.declare_local(&declared)?;
             }

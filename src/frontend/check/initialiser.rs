@@ -354,7 +354,8 @@ impl Checker<'_> {
     fn choose_members(&self, cursor: &Cursor, values: &mut Values) -> Result<()> {
         for &(ref whole, index) in cursor {
             if let Some(union) = whole.ty.as_record().filter(|record| record.is_union)
-                && let Some(earlier) = values.members.insert((whole.offset, Rc::as_ptr(union)), index)
+                && let Some(earlier) =
+                    values.members.insert((whole.offset, Rc::as_ptr(union)), index)
                 && earlier != index
             {
                 self.claim(whole, values)?;

@@ -121,24 +121,31 @@ impl Checker<'_> {
         let encoding = wide.unwrap_or(Encoding::Bytes);
         let units =
             self.map.literals(span).flat_map(|text| literal::units(text, encoding)).collect();
-        self.string(encoding, units, self.extent(span))
+        self.string(None, encoding, units, self.extent(span))
     }
 
     /// `__func__`.
-    pub(super) fn function_name(&mut self, extent: Extent) -> Expr {
-        self.string(Encoding::Bytes, self.function.name.bytes().map(u32::from).collect(), extent)
+    pub(super) fn function_name(&mut self, name: &str, extent: Extent) -> Expr {
+        let units = self.function.name.bytes().map(u32::from).collect();
+        self.string(Some(name), Encoding::Bytes, units, extent)
     }
 
     /// As with gcc, equal literals of one file are one object.
-    fn string(&mut self, encoding: Encoding, units: Vec<u32>, extent: Extent) -> Expr {
-        let key = (encoding, units);
+    fn string(
+        &mut self,
+        name: Option<&str>,
+        encoding: Encoding,
+        units: Vec<u32>,
+        extent: Extent,
+    ) -> Expr {
+        let key = (name.map(str::to_owned), encoding, units);
         if let Some(&symbol) = self.strings.get(&key) {
             return self.symbol(symbol, extent);
         }
-        let (element, length) = (self.unit_type(encoding), key.1.len() as u64 + 1);
+        let (element, length) = (self.unit_type(encoding), key.2.len() as u64 + 1);
         let width = self.target.width(&element);
         let patterns =
-            (0..).zip(&key.1).map(|(index, &unit)| (index, u128::from(unit) & width.mask()));
+            (0..).zip(&key.2).map(|(index, &unit)| (index, u128::from(unit) & width.mask()));
         let values = patterns
             .filter(|&(_, bits)| bits != 0)
             .map(|(index, bits)| (index * width.bytes(), ir::Expr::Const(width, bits)));

@@ -51,7 +51,8 @@ struct Checker<'a> {
     function: FunctionState,
     /// The assignments that fix the lengths of the variable-length arrays just declared.
     lengths: Vec<Expr>,
-    strings: FxHashMap<(Encoding, Vec<u32>), SymbolId>,
+    /// The literals, and under their names `__func__` and its kin.
+    strings: FxHashMap<(Option<String>, Encoding, Vec<u32>), SymbolId>,
     /// Whether the expression at hand initialises an object with static storage.
     is_static: bool,
     is_in_prototype: bool,
@@ -79,6 +80,7 @@ pub fn unit(reader: &Reader, tokens: Tokens, file: FileId, is_model: bool) -> Re
         }
     }
     checker.complete_tentative_definitions()?;
+    checker.check_labels();
     checker.unit.hiding_names = checker.names.hiding;
     Ok(checker.unit)
 }

@@ -170,7 +170,9 @@ impl Checker<'_> {
                 self.type_name(name)?.qualified(qualifier(&TypeQualifier::Atomic))
             }
             TypeSpecifier::Struct(record) => self.record(record, attributes, stands_alone)?,
-            TypeSpecifier::Enum(enumeration) => self.enumeration(enumeration, attributes, stands_alone)?,
+            TypeSpecifier::Enum(enumeration) => {
+                self.enumeration(enumeration, attributes, stands_alone)?
+            }
             TypeSpecifier::TypedefName(name) => match self.names.typedef(&name.node.name) {
                 Some(ty) => ty.clone(),
                 None => {

@@ -1,5 +1,7 @@
 //! The functions and static objects of a unit, and how several declarations of one add up.
 
+use rustc_hash::FxHashSet;
+
 use super::declarator::Declared;
 use super::names::Binding;
 use super::specifiers::{Specifiers, Storage};
@@ -95,7 +97,8 @@ impl Checker<'_> {
         let (aligned, natural) = (new.aligned(self.target), self.target.preferred_align(&new.ty));
         let symbol = self.symbol_mut(id);
         if symbol.aligned != aligned {
-            symbol.aligned = Some(symbol.aligned.unwrap_or(natural).max(aligned.unwrap_or(natural)));
+            symbol.aligned =
+                Some(symbol.aligned.unwrap_or(natural).max(aligned.unwrap_or(natural)));
         }
         let was_implicit = std::mem::take(&mut symbol.is_implicit);
         let replaces_guess = was_implicit && new.ty.as_function().is_some();
@@ -133,6 +136,16 @@ impl Checker<'_> {
         }
         (symbol.definition, symbol.declared) = (definition, at);
         Ok(())
+    }
+
+    /// An `asm` label can make one symbol of a static and an external name. Linking would not.
+    pub(super) fn check_labels(&mut self) {
+        let linked = self.unit.by_name.values().map(|&id| self.unit.symbol(id));
+        let (external, internal): (Vec<_>, Vec<_>) = linked.partition(|symbol| symbol.is_external);
+        let internal: FxHashSet<_> = internal.into_iter().map(Symbol::external_name).collect();
+        if external.iter().any(|symbol| internal.contains(symbol.external_name())) {
+            self.unit.unsupported = Some("an `asm` label that joins a static and an external name");
+        }
     }
 
     /// An array whose length is never given has one element.

@@ -180,8 +180,10 @@ impl Checker<'_> {
             if self.names.tags.get_here(&tag.node.name).is_some() {
                 return invalid(at, format!("redefinition of the tag {}", quoted(&tag.node.name)));
             }
-            if self.names.guessed_tags.contains(&tag.node.name) && !ty.matches(&GUESSED_ENUMERATION) {
-                self.unit.unsupported = Some("a signed or resized enumeration used before its definition");
+            if self.names.guessed_tags.contains(&tag.node.name) && !ty.matches(&GUESSED_ENUMERATION)
+            {
+                self.unit.unsupported =
+                    Some("a signed or resized enumeration used before its definition");
             }
             self.names.tags.declare(&tag.node.name, ty.clone());
         }

@@ -68,7 +68,12 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn argument<'t>(&mut self, argument: &'t tree::Expr, mut value: Expr, copies: &mut Vec<SlotId>) -> Argument<'t> {
+    fn argument<'t>(
+        &mut self,
+        argument: &'t tree::Expr,
+        mut value: Expr,
+        copies: &mut Vec<SlotId>,
+    ) -> Argument<'t> {
         let ty = &argument.ty;
         if ty.is_block() {
             self.code.at(argument.extent);

@@ -145,6 +145,12 @@ impl<'f> Lowerer<'f, '_> {
         self.source.scopes[scope.index()].parent.map(|parent| self.attended[parent.index()])
     }
 
+    /// The innermost scope with a cleanup, from this one outwards.
+    pub(super) fn next_cleanup(&self, scope: ScopeId) -> Option<ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self.attended_parent(scope))
+            .find(|scope| self.source.scopes[scope.index()].cleanup.is_some())
+    }
+
     /// Makes the calls that are due before a return, which ends all lifetimes by itself.
     pub(super) fn clean_up_all(&mut self) {
         let mut scope = Some(self.attended[self.code.origin.scope.index()]);

@@ -68,10 +68,6 @@ impl Symbol {
     fn strength(&self) -> (bool, bool) {
         (!self.is_weak, !matches!(self.definition, Definition::Tentative))
     }
-
-    fn external_name(&self) -> &str {
-        self.link_name.as_deref().or(self.name.as_deref()).unwrap_or_default()
-    }
 }
 
 fn key(entity: &Entity) -> (FileId, SymbolId) {

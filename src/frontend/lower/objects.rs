@@ -20,6 +20,13 @@ impl Linker<'_> {
             {
                 return Err(format!("the C library's variable `{name}` has no model"));
             }
+            (Definition::None, _)
+                if ["__start_", "__stop_"]
+                    .iter()
+                    .any(|edge| symbol.external_name().starts_with(edge)) =>
+            {
+                return Err(format!("`{}` is the edge of a section", symbol.external_name()));
+            }
             (_, Some(size)) => size,
             // Only its address can be used.
             (_, None) if symbol.ty.is_block() => 1,
@@ -75,7 +82,7 @@ impl Linker<'_> {
 /// Whether it is an array that gcc puts where nothing can be written.
 fn is_constant_table(symbol: &Symbol) -> bool {
     let mut elements = std::iter::successors(Some(&symbol.ty), |ty| Some(&ty.as_array()?.element));
-    matches!(symbol.definition, Definition::Data(_))
+    matches!(symbol.definition, Definition::Data(_) | Definition::Tentative)
         && symbol.ty.as_array().is_some()
         && symbol.ty.is_constant()
         && elements.all(|ty| !ty.qualifiers.volatile)

@@ -168,13 +168,16 @@ impl Lowerer<'_, '_> {
     #[inline(never)]
     fn computed_goto(&mut self, address: &tree::Expr) {
         let address = self.selector(address);
-        for (label, _) in
-            (0..).map(LabelId).zip(&self.source.labels).filter(|(_, label)| label.is_addressed)
-        {
+        let cleanup = self.next_cleanup(self.code.origin.scope);
+        for (label, place) in (0..).map(LabelId).zip(&self.source.labels) {
+            if !place.is_addressed || self.next_cleanup(place.scope) != cleanup {
+                continue;
+            }
             let is_there = Expr::binary(BinaryOp::Eq, address.clone(), self.bytes(label.address()));
             self.go_to_if(is_there, label, Construct::Part);
         }
-        self.code.emit(Instr::Unsupported("a computed goto that leads to no label".into()));
+        let what = "a computed goto that leads to no label, or past a cleanup";
+        self.code.emit(Instr::Unsupported(what.into()));
     }
 
     /// A return needs no end for its temporaries: it ends all lifetimes.

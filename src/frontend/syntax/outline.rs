@@ -42,9 +42,9 @@ impl<'a> Outline<'a> {
         let packing = packing(&directives, &tokens);
         tokens.retain(|token| !token.text.is_empty());
         let partners = pair_brackets(&tokens)?;
-        let unsupported = super::skipped::unsupported(&tokens, &directives);
         let maybe_typedefs = words::BUILTIN_TYPEDEFS.iter().map(|name| name.as_bytes()).collect();
-        let mut outline = Self { tokens, unsupported, partners, maybe_typedefs, packing };
+        let mut outline = Self { tokens, unsupported: None, partners, maybe_typedefs, packing };
+        outline.unsupported = super::skipped::unsupported(&outline, &directives);
         outline.collect_typedefs();
         super::nesting::check(&outline)?;
         Ok(outline)

@@ -79,7 +79,7 @@ impl<'a> Rewriter<'a> {
 
     pub fn external(&mut self, External { tokens, body }: &External) {
         match self.outline.text(tokens.start) {
-            // Assembly at file scope never runs. What it defines is missing, like any other name.
+            // Assembly at file scope that matters has made the file unsupported.
             b";" | b"__asm__" => return,
             _ if self.is_untyped_name(tokens.start) => self.put("int", tokens.start),
             _ => {}
@@ -91,10 +91,23 @@ impl<'a> Rewriter<'a> {
         self.range(body + 1..tokens.end);
     }
 
+    /// The parenthesis that opens a function's own parameters, in the head of its definition.
+    fn parameter_list(&self, head: Range<usize>) -> Option<usize> {
+        let outline = self.outline;
+        let groups = || outline.level(head.clone()).filter(|&at| outline.text(at) == b"(");
+        let is_declarator = |&at: &usize| {
+            !matches!(outline.before(at), b"__typeof" | b"__attribute__" | b"_Alignas")
+                && (outline.text(at + 1) == b"*" || self.is_untyped_name(at + 1))
+        };
+        let inner = groups().find(is_declarator);
+        inner
+            .and_then(|at| self.parameter_list(at + 1..outline.partner(at)))
+            .or_else(|| groups().last())
+    }
+
     fn hide_typedefs(&mut self, head: Range<usize>) {
         let outline = self.outline;
-        let Some(list) = outline.level(head.clone()).filter(|&at| outline.text(at) == b"(").last()
-        else {
+        let Some(list) = self.parameter_list(head.clone()) else {
             return;
         };
         for at in outline.inside(list) {

@@ -1,16 +1,48 @@
-//! The pragmas and attributes that the token pass skips although they change what a program does.
+//! The pragmas, attributes and assembly that the token pass skips although they change what a
+//! program does.
 
 use super::lexer::{Directive, Kind, Token};
-use super::words;
+use super::outline::Outline;
+use super::{literal, words};
 
 /// The sections that list functions to call at the start or the end of a program.
-const CALLED_SECTIONS: [&[u8]; 5] =
-    [b"\".init_array", b"\".preinit_array", b"\".fini_array", b"\".ctors", b"\".dtors"];
+const CALLED_SECTIONS: [&str; 5] =
+    [".init_array", ".preinit_array", ".fini_array", ".ctors", ".dtors"];
+
+/// The options of `optimize` that change a type or a value.
+const MEANINGFUL_OPTIONS: [&str; 3] = ["pack-struct", "short-enums", "single-precision-constant"];
 
 /// One of them, if the file has any.
-pub fn unsupported(tokens: &[Token], directives: &[Directive]) -> Option<&'static str> {
-    let attribute = |at: usize| attribute(&tokens[at..]);
-    directives.iter().find_map(pragma).or_else(|| (0..tokens.len()).find_map(attribute))
+pub fn unsupported(outline: &Outline, directives: &[Directive]) -> Option<&'static str> {
+    let (tokens, all) = (&outline.tokens, 0..outline.tokens.len());
+    let mut externals =
+        outline.level(all.clone()).filter(|&at| matches!(outline.before(at), b"" | b";" | b"}"));
+    let pragma = directives.iter().find_map(pragma);
+    pragma
+        .or_else(|| all.into_iter().find_map(|at| attribute(&tokens[at..])))
+        .or_else(|| externals.find_map(|at| assembly(&tokens[at..])))
+}
+
+/// The joined text of the strings that the tokens start with, among commas and open parentheses.
+fn strings(tokens: &[Token]) -> String {
+    let list = tokens.iter().filter(|token| !matches!(token.text, b"(" | b","));
+    let literals = list.take_while(|token| token.kind == Kind::String);
+    literals.flat_map(|token| literal::bytes(token.text)).map(char::from).collect()
+}
+
+fn options(tokens: &[Token]) -> Option<&'static str> {
+    let text = strings(tokens);
+    let matters = MEANINGFUL_OPTIONS.iter().any(|option| text.contains(option));
+    matters.then_some("an option of `optimize` that changes types")
+}
+
+/// At file scope it can define aliases and constructors. Versions of symbols are harmless.
+fn assembly(tokens: &[Token]) -> Option<&'static str> {
+    let text = strings(tokens.split_first().filter(|(first, _)| first.text == b"__asm__")?.1);
+    let mut lines = text.split([';', '\n']).map(str::trim);
+    lines
+        .any(|line| !line.is_empty() && !line.starts_with(".symver"))
+        .then_some("assembly at file scope")
 }
 
 fn pragma(directive: &Directive) -> Option<&'static str> {
@@ -18,17 +50,21 @@ fn pragma(directive: &Directive) -> Option<&'static str> {
         [b"pragma", b"weak"] => Some("`#pragma weak`"),
         [b"pragma", b"redefine_extname"] => Some("`#pragma redefine_extname`"),
         [b"pragma", b"scalar_storage_order"] => Some("`#pragma scalar_storage_order`"),
+        [b"pragma", b"GCC"] if directive.words.get(2)?.text == b"optimize" => {
+            options(&directive.words[3..])
+        }
         _ => None,
     }
 }
 
 fn attribute(tokens: &[Token]) -> Option<&'static str> {
     match tokens.first_chunk()?.map(|token| token.text) {
-        [b"section" | b"__section__", b"(", name]
-            if CALLED_SECTIONS.iter().any(|section| name.starts_with(section)) =>
-        {
-            Some("a section of functions that run before or after `main`")
+        [b"section" | b"__section__", b"(", _] => {
+            let name = strings(&tokens[2..]);
+            let is_called = CALLED_SECTIONS.iter().any(|section| name.starts_with(section));
+            is_called.then_some("a section of functions that run before or after `main`")
         }
+        [b"optimize" | b"__optimize__", b"(", _] => options(&tokens[2..]),
         [b"[", b"[", _] => {
             let list = tokens[2..].iter().take_while(|token| !matches!(token.text, b"[" | b"]"));
             let words = list.filter(|token| token.kind == Kind::Word);

@@ -10,7 +10,9 @@ impl fmt::Display for Type {
         match &self.kind {
             Kind::Void => f.write_str("void"),
             Kind::Int(int) => int.fmt(f),
-            Kind::Float(format, Family::Interchange) => write!(f, "_Float{}", format.width().bits()),
+            Kind::Float(format, Family::Interchange) => {
+                write!(f, "_Float{}", format.width().bits())
+            }
             Kind::Float(Float::Double, Family::Extended) => f.write_str("_Float32x"),
             Kind::Float(_, Family::Extended) => f.write_str("_Float64x"),
             Kind::Float(Float::Single, _) => f.write_str("float"),

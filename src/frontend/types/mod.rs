@@ -178,7 +178,8 @@ impl Type {
     }
 
     pub const fn float(format: Float) -> Self {
-        let family = if matches!(format, Float::Quad) { Family::Interchange } else { Family::Standard };
+        let family =
+            if matches!(format, Float::Quad) { Family::Interchange } else { Family::Standard };
         Self::basic(Kind::Float(format, family))
     }
 

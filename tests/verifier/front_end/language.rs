@@ -38,6 +38,8 @@ fn what_has_no_meaning_is_unsupported_where_it_runs() {
         ("return undefined[0];", "`undefined` has no definition"),
         ("return **environ;", "`environ` has no model"),
         ("if (!hook) return 1;", "weak symbol `hook`"),
+        ("extern int __start_hooks; return __start_hooks;", "edge of a section"),
+        ("{ int n __attribute__((cleanup(setjmp))); goto *&&out; } out:;", "past a cleanup"),
         ("takes_integer(1.5);", "do not fit"),
     ] {
         for (is_reached, status) in [(0, 7), (1, UNFINISHED)] {
@@ -52,11 +54,19 @@ fn what_has_no_meaning_is_unsupported_where_it_runs() {
 }
 
 #[test]
-fn a_pragma_or_attribute_that_matters_is_never_skipped_in_silence() {
+fn a_declaration_that_matters_is_never_skipped_in_silence() {
     for (declaration, reason) in [
         ("#pragma weak hook", "#pragma weak"),
         ("struct [[gnu::packed]] s { char c; int i; };", "more than a hint"),
         ("void (*hook)(void) __attribute__((section(\".init_array\")));", "before or after"),
+        ("void (*hook)(void) __attribute__((section(\".fini\" \"_array\")));", "before or after"),
+        ("#pragma GCC optimize(\"O2\", \"short-enums\")", "changes types"),
+        ("struct s *p; struct __attribute__((copy(p))) t { int i; };", "`copy`"),
+        ("int old; asm(\".set new, old\");", "assembly at file scope"),
+        ("static int own asm(\"shared\"); extern int shared;", "`asm` label"),
+        ("typedef enum sign sign; enum sign { MINUS = -1 };", "before its definition"),
+        ("struct { int bit : 1; } s; int n = _Generic(s.bit, int: 1, default: 2);", "bit-field"),
+        ("struct { unsigned bit : 1; } s; typeof(0, s.bit) copy;", "bit-field"),
     ] {
         let finished = run(&format!("{declaration}\nint main(void) {{}}"));
         assert!(finished.status == UNFINISHED && finished.stderr.contains(reason), "{finished:#?}");
@@ -81,6 +91,7 @@ fn old_and_generated_code_is_accepted() {
         typedef float _Float32; typedef __float128 _Float128;
         __asm__(\".symver a, b\");
         extern int ( /* missing proto */ later)();
+        enum later; enum later { NONE = -1 }; typedef enum early early; enum early { SOME };
         static count; const two = 2;
         struct __attribute__((packed)) s { char c; int i; };
         main() { register n = sizeof(struct s); char *text = malloc(1); free(text);
