@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <wchar.h>
 #include <wctype.h>
 
 #define SHOW(class) \
@@ -14,5 +15,8 @@ int main(void) {
         printf(" %x %d %d %d %d %d\n", (*__ctype_b_loc())[c], (tolower)(c), (toupper)(c),
                (*__ctype_tolower_loc())[c], (*__ctype_toupper_loc())[c], (int)towupper(c));
     }
+    for (int c = -128; c < EOF; c++)
+        printf("%d %d %d %d\n", (tolower)(c), (toupper)(c), (int)towlower(c), (int)towupper(c));
+    printf("%d %d\n", wcscasecmp(L"a", L"D"), wcscasecmp(L"\xffffffe9", L"\xe9") != 0);
     return 0;
 }

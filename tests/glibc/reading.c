@@ -50,12 +50,25 @@ static void scan(const char *text) {
     printf("%d %d %d %s %s %s %d %g\n", first, second, count, word, set, letters, small, real);
 }
 
+static void dashes(void) {
+    static const char *const sets[] = {"%[e-a]", "%[a-c-e]", "%[-a]", "%[a-]", "%[+--a]", "%[^-c]"};
+    for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
+        for (const char *text = ",-.abcde"; *text; text++) {
+            char word[9];
+            printf("%d", sscanf(text, sets[i], word));
+        }
+        putchar('\n');
+    }
+}
+
 int main(void) {
     static const char *const texts[] = {
         "", "  ", "x", "12", "-3 ,0777", "1,-5", "ff %ab", "word 42 rest]", "2.5 1 2x", "7,",
     };
     integers();
     floats();
+    dashes();
+    errno = 0;
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         scan(texts[i]);
     unsigned byte;

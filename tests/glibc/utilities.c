@@ -27,6 +27,17 @@ static void sort(int count) {
     free(entries);
 }
 
+static int aloud(const void *left, const void *right) {
+    printf("%c%c ", *(const char *)left, *(const char *)right);
+    return *(const char *)left - *(const char *)right;
+}
+
+static void show_comparisons(void) {
+    char letters[] = "thequickbrown";
+    qsort(letters, strlen(letters), 1, aloud);
+    puts(letters);
+}
+
 static void allocate(void) {
     char *text = strcpy(realloc(NULL, 6), "hello");
     puts(text = realloc(text, 1000));
@@ -51,6 +62,8 @@ static void first(void) {
 
 int main(void) {
     sort(0), sort(1), sort(2), sort(7), sort(40);
+    show_comparisons();
+    printf("%d\n", setvbuf(stdin, NULL, 9, 0));
     allocate();
     printf("%x %x\n", ntohl(inet_addr("192.0.2.10")), htons(0x1234));
     atexit(last);

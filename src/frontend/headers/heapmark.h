@@ -23,8 +23,9 @@ double __VERIFIER_nondet_double(void);
 /* Overwrites a range with any bytes. */
 void __VERIFIER_nondet_memory(void *start, __SIZE_TYPE__ size);
 
-/* An execution on which the condition is false goes no further. */
-void __VERIFIER_assume(int condition);
+/* An execution on which the condition is false goes no further. There is no prototype, so that a
+   wide condition is not cut to an int, and a program may still declare one that takes an int. */
+void __VERIFIER_assume();
 
 /* A failed assertion, and the call that unreach-call usually forbids. */
 void reach_error(void);

@@ -1,6 +1,7 @@
 /* Functions that run when the program exits, and the ways to end it without them. */
 
 extern void (*__heapmark_exit_hook)(void);
+extern _Bool __heapmark_runs_destructors;
 
 enum { MOST_HANDLERS = 32 };
 
@@ -27,6 +28,9 @@ void __heapmark_forgo_exit_handlers(void) {
 int atexit(void (*handler)(void)) {
     if (has_main_finished)
         refuse_handlers();
+    /* When such a handler runs depends on how the program is linked. */
+    if (__heapmark_runs_destructors)
+        __heapmark_unsupported("atexit in a destructor");
     if (handler_count == MOST_HANDLERS)
         __heapmark_unsupported("more than 32 functions registered with atexit");
     handlers[handler_count++] = handler;

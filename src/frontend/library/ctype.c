@@ -69,10 +69,15 @@ int toascii(int character) {
     return character & 0x7f;
 }
 
+/* glibc takes a negative `char` for its byte, unless it is EOF. */
+static int as_byte(int character) {
+    return character + between(character, -128, -2) * 256;
+}
+
 int tolower(int character) {
-    return character + between(character, 'A', 'Z') * 0x20;
+    return as_byte(character) + between(character, 'A', 'Z') * 0x20;
 }
 
 int toupper(int character) {
-    return character - between(character, 'a', 'z') * 0x20;
+    return as_byte(character) - between(character, 'a', 'z') * 0x20;
 }

@@ -40,10 +40,8 @@ struct case_table {
 /* Only code that was preprocessed for an optimised build asks for these, so they are made then. */
 static const int **case_table(struct case_table *table, _Bool upper) {
     if (!table->zero) {
-        for (int i = -ZERO; i < 256; i++) {
-            int character = i == -1 ? i : (unsigned char)i;
-            table->entries[ZERO + i] = upper ? toupper(character) : tolower(character);
-        }
+        for (int i = -ZERO; i < 256; i++)
+            table->entries[ZERO + i] = upper ? toupper(i) : tolower(i);
         table->zero = table->entries + ZERO;
     }
     return &table->zero;

@@ -3,14 +3,15 @@
 extern int errno;
 void *realloc(void *old, size_t size);
 
-enum { EOF = -1, LONGEST_LINE = 0x3fffffff };
+enum { EOF = -1, EAGAIN = 11, LEAST_BUFFER = 1024, LONGEST_LINE = 0x3fffffff };
 
-/* Records why the input has run out, if it has. It does not branch. */
-static void run_out(FILE *stream, _Bool has_run_out) {
+/* Records why the input has run out, if it has, and gives the error or zero. It does not branch. */
+int __heapmark_run_out(FILE *stream, _Bool has_run_out) {
     int error = __heapmark_input((unsigned char)0) & -has_run_out;
     stream->at_end |= has_run_out & (error == 0);
     stream->failed |= error != 0;
     errno = error | (errno & -(error == 0));
+    return error;
 }
 
 void __heapmark_check_readable(FILE *stream) {
@@ -26,7 +27,7 @@ _Bool __heapmark_has_input(FILE *stream) {
     __heapmark_assume((!runs_out | !stream->has_next) & (runs_out | !stream->at_end));
     if (runs_out) {
         stream->has_next = 0;
-        run_out(stream, !stream->at_end);
+        __heapmark_run_out(stream, !stream->at_end);
         return 0;
     }
     stream->at_end = 0;
@@ -74,15 +75,15 @@ static void receive(FILE *stream, char *to, size_t length) {
         __heapmark_take_next(stream, (unsigned char)*to);
 }
 
-/* Stores a string with no newline before its last character, and says whether that is one. */
+/* Stores characters with no newline before the last, and says whether that is one. */
 static _Bool receive_line(FILE *stream, char *line, size_t length) {
     receive(stream, line, length);
     for (size_t i = 0; __heapmark_is_known(length - i) && i < length - 1; i++)
         __heapmark_assume(line[i] != '\n');
-    line[length] = 0;
     return line[length - 1] == '\n';
 }
 
+/* As in glibc, an error within a line loses it, unless the error says to try again. */
 char *fgets(char *line, int size, FILE *stream) {
     if (size <= 0)
         return 0;
@@ -94,7 +95,10 @@ char *fgets(char *line, int size, FILE *stream) {
         return 0;
     size_t length = any_length(size - 1);
     _Bool is_whole = receive_line(stream, line, length);
-    stream->at_end = !is_whole & (length < (size_t)size - 1);
+    int error = __heapmark_run_out(stream, !is_whole & (length < (size_t)size - 1));
+    if ((error != 0) & (error != EAGAIN))
+        return 0;
+    line[length] = 0;
     return line;
 }
 
@@ -105,7 +109,9 @@ char *gets(char *line) {
     _Bool has_text = __heapmark_input((_Bool)0);
     if (has_text) {
         __heapmark_assume(!receive_line(stdin, line, length));
-        stdin->at_end = __heapmark_input((_Bool)0);
+        if (__heapmark_run_out(stdin, __heapmark_input((_Bool)0)))
+            return 0;
+        line[length] = 0;
     } else {
         __heapmark_take_next(stdin, '\n');
         *line = 0;
@@ -113,8 +119,11 @@ char *gets(char *line) {
     return line;
 }
 
-/* As in glibc, an empty buffer is allocated even if nothing can be read. */
+/* As in glibc, an earlier error stops it, and else an empty buffer is allocated even if nothing
+   can be read. */
 long getline(char **line, size_t *size, FILE *stream) {
+    if (stream->failed)
+        return -1;
     if (!*line || *size == 0) {
         *line = realloc(0, *size = 120);
         if (!*line)
@@ -132,16 +141,24 @@ long getline(char **line, size_t *size, FILE *stream) {
         *line = grown;
         *size = new_size;
     }
-    stream->at_end = !receive_line(stream, *line, length);
+    __heapmark_run_out(stream, !receive_line(stream, *line, length));
+    (*line)[length] = 0;
     return length;
 }
 
+/* A read that glibc does not take through its buffer goes on after the end: the file may grow. */
 size_t fread(void *to, size_t size, size_t count, FILE *stream) {
-    if (size == 0 || count == 0 || !__heapmark_has_input(stream))
+    if (size == 0 || count == 0)
+        return 0;
+    _Bool was_at_end = stream->at_end;
+    stream->at_end &= !stream->is_unbuffered & (size * count < LEAST_BUFFER);
+    _Bool has_input = __heapmark_has_input(stream);
+    stream->at_end |= was_at_end;
+    if (!has_input)
         return 0;
     size_t length = any_length(size * count);
     receive(stream, to, length);
-    run_out(stream, length < size * count);
+    __heapmark_run_out(stream, length < size * count);
     return length / size;
 }
 

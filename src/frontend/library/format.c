@@ -15,9 +15,12 @@ _Bool __heapmark_accept(struct cursor *cursor, int character) {
 
 /* A width or a precision; zero if there are no digits. */
 int __heapmark_decimal(struct cursor *cursor) {
-    int value = 0;
-    for (unsigned digit; (digit = __heapmark_peek(cursor) - '0') < 10; cursor->index++)
+    long long value = 0;
+    for (unsigned digit; (digit = __heapmark_peek(cursor) - '0') < 10; cursor->index++) {
         value = 10 * value + digit;
+        if (value != (int)value)
+            __heapmark_unsupported("a width or a precision above INT_MAX");
+    }
     return value;
 }
 

@@ -21,6 +21,7 @@ int pthread_rwlock_destroy(struct rwlock *lock) {
 static int acquire(struct rwlock *lock, _Bool writes, int busy) {
     int self = __heapmark_current_thread(), error = 0;
     __heapmark_begin_atomic();
+    __heapmark_probe_write(lock, RWLOCK_BYTES);
     if (lock->writer == self && !busy)
         error = EDEADLK;
     else if (lock->writer || writes && lock->readers) {
@@ -51,6 +52,7 @@ int pthread_rwlock_trywrlock(struct rwlock *lock) {
 }
 
 int pthread_rwlock_unlock(struct rwlock *lock) {
+    __heapmark_probe_write(lock, RWLOCK_BYTES);
     __heapmark_require(lock->writer || lock->readers);
     if (lock->writer)
         lock->writer = 0;
@@ -105,6 +107,7 @@ int sem_destroy(int *count) {
 
 int sem_post(int *count) {
     enum { EOVERFLOW = 75 };
+    __heapmark_probe_write(count, SEMAPHORE_BYTES);
     if (*count == 0x7fffffff)
         return fail(EOVERFLOW);
     ++*count;
@@ -112,12 +115,14 @@ int sem_post(int *count) {
 }
 
 int sem_wait(int *count) {
+    __heapmark_probe_write(count, SEMAPHORE_BYTES);
     __heapmark_assume(*count > 0);
     --*count;
     return 0;
 }
 
 int sem_trywait(int *count) {
+    __heapmark_probe_write(count, SEMAPHORE_BYTES);
     return *count > 0 ? sem_wait(count) : fail(EAGAIN);
 }
 

@@ -10,6 +10,10 @@ struct mutex {
     int kind;
 };
 
+struct condition {
+    unsigned waiters;
+};
+
 struct timespec {
     long seconds, nanoseconds;
 };
@@ -22,6 +26,7 @@ static _Bool is_time(const struct timespec *time) {
 static int acquire(struct mutex *mutex, int busy) {
     int self = __heapmark_current_thread(), error = 0;
     __heapmark_begin_atomic();
+    __heapmark_probe_write(mutex, MUTEX_BYTES_IN_USE);
     int owner = mutex->owner;
     if (owner == 0)
         mutex->owner = self;
@@ -55,6 +60,7 @@ int pthread_mutex_timedlock(struct mutex *mutex, const struct timespec *time) {
 int pthread_mutex_unlock(struct mutex *mutex) {
     int error = 0;
     __heapmark_begin_atomic();
+    __heapmark_probe_write(mutex, MUTEX_BYTES_IN_USE);
     int kind = mutex->kind;
     if (kind != RECURSIVE && kind != ERRORCHECK)
         mutex->owner = 0;
@@ -77,6 +83,7 @@ int pthread_mutex_init(struct mutex *mutex, const int *kind) {
 }
 
 int pthread_mutex_destroy(struct mutex *mutex) {
+    __heapmark_probe_write(mutex, MUTEX_BYTES_IN_USE);
     return mutex->owner ? EBUSY : 0;
 }
 
@@ -97,34 +104,45 @@ int pthread_mutexattr_settype(int *kind, int wanted) {
 }
 
 /* POSIX lets a wait end without a signal, so a signal allows nothing that is not allowed anyway. */
-int pthread_cond_signal(int *condition) {
-    __heapmark_probe_write(condition, sizeof *condition);
-    return 0;
-}
-
-int pthread_cond_broadcast(int *condition) {
-    return pthread_cond_signal(condition);
-}
-
-int pthread_cond_init(int *condition, const int *attributes) {
+int pthread_cond_signal(struct condition *condition) {
     __heapmark_probe_write(condition, CONDITION_BYTES);
     return 0;
 }
 
-int pthread_cond_destroy(int *condition) {
+int pthread_cond_broadcast(struct condition *condition) {
     return pthread_cond_signal(condition);
 }
 
-int pthread_cond_wait(int *condition, struct mutex *mutex) {
-    __heapmark_probe_write(condition, sizeof *condition);
+int pthread_cond_init(struct condition *condition, const int *attributes) {
+    __heapmark_probe_write(condition, CONDITION_BYTES);
+    condition->waiters = 0;
+    return 0;
+}
+
+/* As in glibc, it waits for the threads that have yet to wake. */
+int pthread_cond_destroy(struct condition *condition) {
+    __heapmark_probe_write(condition, CONDITION_BYTES);
+    __heapmark_assume(condition->waiters == 0);
+    return 0;
+}
+
+/* A thread uses the variable once more when it wakes, before it takes the mutex again. */
+int pthread_cond_wait(struct condition *condition, struct mutex *mutex) {
+    __heapmark_begin_atomic();
+    __heapmark_probe_write(condition, CONDITION_BYTES);
+    condition->waiters++;
     int error = pthread_mutex_unlock(mutex);
+    __heapmark_end_atomic();
+    __heapmark_begin_atomic();
+    condition->waiters--;
+    __heapmark_end_atomic();
     return error ? error : pthread_mutex_lock(mutex);
 }
 
-int pthread_cond_timedwait(int *condition, struct mutex *mutex, const struct timespec *time) {
+int pthread_cond_timedwait(struct condition *cond, struct mutex *mutex, const struct timespec *time) {
     if (!is_time(time))
         return EINVAL;
-    int error = pthread_cond_wait(condition, mutex);
+    int error = pthread_cond_wait(cond, mutex);
     _Bool times_out = __heapmark_input((_Bool)0);
     return error ? error : times_out ? ETIMEDOUT : 0;
 }

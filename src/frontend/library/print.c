@@ -3,7 +3,9 @@
 
 typedef unsigned long long word;
 
-enum { MOST_DIGITS = 22, INT_MAX = 0x7fffffff };
+extern int errno;
+
+enum { MOST_DIGITS = 22, EOVERFLOW = 75, HUGE_FIELD = 1 << 20, INT_MAX = 0x7fffffff };
 
 void __heapmark_approximate_count(struct sink *sink) {
     sink->count = __heapmark_approximation((size_t)0);
@@ -37,6 +39,7 @@ void __heapmark_emit(struct sink *sink, const void *text, size_t length, int uni
             __heapmark_output(text, length);
         sink->count += length;
     } else if (!sink->is_exact) {
+        sink->fails = 1;
         __heapmark_approximate_count(sink);
     } else {
         for (size_t i = 0; i < length; i++) {
@@ -170,6 +173,8 @@ static void convert(struct sink *sink, struct conversion *conversion, va_list *a
     case 'p': {
         size_t address = (size_t)__builtin_va_arg(*arguments, void *);
         conversion->alternate = 1;
+        if (conversion->positive_sign)
+            __heapmark_unsupported("printf's conversion %p with a sign");
         if (sink->is_exact && address == 0)
             print_text(sink, conversion, "(nil)", 5, NARROW);
         else
@@ -183,6 +188,8 @@ static void convert(struct sink *sink, struct conversion *conversion, va_list *a
             __heapmark_print_float(sink, conversion, __builtin_va_arg(*arguments, double));
         break;
     case 'n':
+        if (sink->fails)
+            __heapmark_unsupported("printf's conversion %n after one that may fail");
         __heapmark_store_integer(__builtin_va_arg(*arguments, void *), conversion->size,
                                  sink->count);
         break;
@@ -219,17 +226,35 @@ static void print_conversion(struct sink *sink, struct cursor *cursor, va_list *
     read_flags(cursor, &conversion);
     conversion.width = read_amount(cursor, arguments);
     if (conversion.width < 0) {
+        _Bool overflows = conversion.width < -INT_MAX;
+        sink->fails |= overflows;
         conversion.left = 1;
-        conversion.width = -conversion.width;
+        conversion.width = -(conversion.width + overflows);
     }
     conversion.precision = __heapmark_accept(cursor, '.') ? read_amount(cursor, arguments) : -1;
     conversion.size = __heapmark_modifier(cursor, &conversion.is_long);
     conversion.letter = __heapmark_peek(cursor);
     cursor->index++;
     convert(sink, &conversion, arguments);
+    if (sink->is_exact)
+        sink->fails |= sink->count > INT_MAX;
+    else
+        sink->fails |= (conversion.width > HUGE_FIELD) | (conversion.precision > HUGE_FIELD);
 }
 
-void __heapmark_print(struct sink *sink, const void *format, va_list arguments) {
+static int result(struct sink *sink) {
+    if (!sink->is_exact && sink->fails) {
+        errno = __heapmark_approximation((int)0);
+        return __heapmark_approximation((int)0);
+    }
+    if (sink->is_exact && (sink->fails | (sink->count > INT_MAX))) {
+        errno = EOVERFLOW;
+        return -1;
+    }
+    return sink->count;
+}
+
+int __heapmark_print(struct sink *sink, const void *format, va_list arguments) {
     struct cursor cursor = {format, sink->unit, 0};
     /* As in glibc, the caller's list is used up where it is passed by address. */
     va_list *rest = sizeof(va_list) > sizeof(void *) ? (va_list *)arguments : (va_list *)&arguments;
@@ -241,7 +266,7 @@ void __heapmark_print(struct sink *sink, const void *format, va_list arguments) 
         const char *literal = (const char *)format + first * sink->unit;
         __heapmark_emit(sink, literal, cursor.index - first, sink->unit);
         if (character == 0)
-            break;
+            return result(sink);
         cursor.index++;
         print_conversion(sink, &cursor, rest);
     }

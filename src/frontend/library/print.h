@@ -10,6 +10,8 @@ struct sink {
     /* The characters that the buffer takes before its terminator, or -1 if nothing limits them. */
     size_t room;
     size_t count;
+    /* If the count is exact, whether it has overflowed. If not, whether an error is possible. */
+    _Bool fails;
     /* A place for one byte, which as a local variable would take a serial on one side only. */
     char byte;
 };
@@ -21,7 +23,7 @@ struct conversion {
     int width, precision, size, letter;
 };
 
-void __heapmark_print(struct sink *sink, const void *format, va_list arguments);
+int __heapmark_print(struct sink *sink, const void *format, va_list arguments);
 void __heapmark_approximate_count(struct sink *sink);
 void __heapmark_emit(struct sink *sink, const void *text, size_t length, int unit);
 void __heapmark_repeat(struct sink *sink, char character, size_t count);

@@ -7,8 +7,9 @@ static int print(FILE *stream, const void *format, int unit, va_list arguments) 
     struct sink sink = {TO_NOWHERE, __heapmark_is_known((size_t)stream >> 8), unit};
     if (sink.is_exact && stream->shown)
         sink.kind = TO_OUTPUT;
-    __heapmark_print(&sink, format, arguments);
-    return sink.count;
+    /* Wide output fails on a stream that has had bytes, of which no record is kept. */
+    sink.fails = !sink.is_exact && unit == WIDE;
+    return __heapmark_print(&sink, format, arguments);
 }
 
 int vfprintf(FILE *stream, const char *format, va_list arguments) {

@@ -2,24 +2,26 @@
 
 typedef int comparison(const void *left, const void *right);
 
-/* Binary insertion: few comparisons, one move for each element, and stable as glibc's is. */
-void qsort(void *array, size_t count, size_t size, comparison *compare) {
-    char *base = array;
-    char *spare = __builtin_alloca(size);
-    for (size_t sorted = 1; sorted < count; sorted++) {
-        char *next = base + sorted * size;
-        size_t low = 0, high = sorted;
-        while (low < high) {
-            size_t middle = low + (high - low) / 2;
-            if (compare(base + middle * size, next) <= 0)
-                low = middle + 1;
-            else
-                high = middle;
+/* Merge sort, which compares the same pairs as glibc's does, but in place. */
+static void sort(char *base, size_t count, size_t size, comparison *compare, char *spare) {
+    size_t half = count / 2;
+    if (half > 1)
+        sort(base, half, size, compare, spare);
+    if (count - half > 1)
+        sort(base + half * size, count - half, size, compare, spare);
+    for (size_t left = 0, right = half; left < right && right < count; left++) {
+        char *first = base + left * size, *second = base + right * size;
+        if (compare(first, second) > 0) {
+            __heapmark_copy(spare, second, size);
+            __heapmark_copy(first + size, first, (right - left) * size);
+            __heapmark_copy(first, spare, size);
+            right++;
         }
-        __heapmark_copy(spare, next, size);
-        __heapmark_copy(base + (low + 1) * size, base + low * size, (sorted - low) * size);
-        __heapmark_copy(base + low * size, spare, size);
     }
+}
+
+void qsort(void *array, size_t count, size_t size, comparison *compare) {
+    sort(array, count, size, compare, __builtin_alloca(size));
 }
 
 void *bsearch(const void *key, const void *array, size_t count, size_t size, comparison *compare) {

@@ -55,16 +55,20 @@ void __heapmark_directive(struct cursor *cursor, struct directive *directive, va
         directive->target = __builtin_va_arg(*arguments, void *);
 }
 
-/* Whether a conversion of text takes the character. It does not branch on it. */
+/* Whether a conversion of text takes the character. It does not branch on it. As in glibc, a
+   dash in a set is a range if it stands between two members that are in order. */
 _Bool __heapmark_belongs(struct cursor *cursor, struct directive *directive, int character) {
     if (directive->kind != SET)
         return (directive->kind == CHARACTERS) | !isspace(character);
     _Bool found = 0;
     for (size_t i = directive->first; i < directive->end; i++) {
         int low = __heapmark_character(cursor->format, i, cursor->unit), high = low;
-        if (i + 2 < directive->end &&
-            __heapmark_character(cursor->format, i + 1, cursor->unit) == '-')
-            high = __heapmark_character(cursor->format, i += 2, cursor->unit);
+        if (low == '-' && i > directive->first && i + 1 < directive->end) {
+            int before = __heapmark_character(cursor->format, i - 1, cursor->unit);
+            int after = __heapmark_character(cursor->format, i + 1, cursor->unit);
+            if (before <= after)
+                low = before, high = after;
+        }
         found |= (character >= low) & (character <= high);
     }
     return found != directive->is_negated;

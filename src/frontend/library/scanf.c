@@ -7,7 +7,7 @@ int isdigit(int character);
 int isspace(int character);
 int isxdigit(int character);
 
-enum { LONGEST_TEXT = 0x0fffffff };
+enum { ERANGE = 34, LONGEST_TEXT = 0x0fffffff };
 
 /* Settles the next character, unless that has been done. */
 static void choose_next(FILE *stream) {
@@ -16,11 +16,13 @@ static void choose_next(FILE *stream) {
     __heapmark_assume(!stream->has_next | (stream->next == earlier));
 }
 
-/* Looks at the next character, and may find the end instead. It does not branch. */
-static void look_ahead(FILE *stream) {
+/* Looks at the next character if it is wanted, and may run out instead. It does not branch. */
+static void look_ahead(FILE *stream, _Bool is_wanted) {
     choose_next(stream);
-    stream->at_end |= !stream->has_next & __heapmark_input((_Bool)0);
-    stream->has_next = !stream->at_end;
+    _Bool looks = is_wanted & !stream->at_end;
+    _Bool runs_out = looks & !stream->has_next & __heapmark_input((_Bool)0);
+    __heapmark_run_out(stream, runs_out);
+    stream->has_next = looks & !runs_out;
 }
 
 static int base_of(struct directive *directive) {
@@ -74,13 +76,28 @@ static void assign_float(struct directive *directive) {
     }
 }
 
-/* A digit never fails to match. What may open a number is taken even if none follows. */
+/* Whether a number that starts with this digit can break off, as "0x" and "1e" do. Which of those
+   fail to match depends on the version of glibc. */
+static _Bool may_break_off(struct directive *directive, int digit) {
+    _Bool has_prefix = directive->letter == 'i' || (directive->letter | 0x20) == 'x';
+    return (directive->width != 1) & ((directive->kind == FLOAT) | (has_prefix & (digit == '0')));
+}
+
+/* A number may have been out of range. Which ones are is not worked out, so the concrete machine
+   stops if its input says that this one was. */
+static void allow_range_error(void) {
+    int error = __heapmark_input((int)0);
+    if (!__heapmark_is_known(error) || error == ERANGE)
+        errno = __heapmark_approximation((int)0);
+}
+
+/* What may open a number is taken even if none follows. */
 static enum outcome scan_number(FILE *stream, struct directive *directive) {
     _Bool has_digit = is_digit(directive, stream->next);
     _Bool is_taken = has_digit | is_opening(directive, stream->next);
     _Bool fails = __heapmark_input((_Bool)0);
     if (fails) {
-        __heapmark_assume(!has_digit);
+        __heapmark_assume(!has_digit | may_break_off(directive, stream->next));
         stream->has_next = !is_taken;
     } else {
         __heapmark_assume(directive->width == 1 ? has_digit : is_taken);
@@ -88,10 +105,8 @@ static enum outcome scan_number(FILE *stream, struct directive *directive) {
         if (directive->assigns)
             directive->kind == INTEGER ? assign_integer(directive) : assign_float(directive);
     }
-    look_ahead(stream);
-    /* The number may have been out of range. */
-    if (!__heapmark_is_known(stream->next))
-        errno = __heapmark_approximation((int)0);
+    look_ahead(stream, 1);
+    allow_range_error();
     if (directive->kind == INTEGER && directive->width == 0 && directive->letter != 'i')
         __heapmark_assume(!is_digit(directive, stream->next));
     return fails ? MISMATCHED : MATCHED;
@@ -119,14 +134,14 @@ static enum outcome scan_text(FILE *stream, struct cursor *cursor, struct direct
         if (directive->kind != CHARACTERS)
             __heapmark_set_character(text, length, unit, 0);
     }
+    if (directive->size != cursor->unit && __heapmark_input((_Bool)0))
+        __heapmark_unsupported("converting a character beyond ASCII");
     _Bool is_short = (directive->width == 0) | (length < most);
     if (directive->kind == CHARACTERS) {
-        stream->at_end = is_short;
+        __heapmark_run_out(stream, is_short);
     } else {
-        look_ahead(stream);
+        look_ahead(stream, is_short);
         __heapmark_assume(!__heapmark_belongs(cursor, directive, stream->next));
-        stream->at_end &= is_short;
-        stream->has_next &= is_short;
     }
     return MATCHED;
 }
@@ -141,11 +156,13 @@ static enum outcome follow(FILE *stream, struct cursor *cursor, struct directive
         stream->has_next &= !isspace(stream->next);
     if (kind == SPACE) {
         __heapmark_check_readable(stream);
-        look_ahead(stream);
+        look_ahead(stream, 1);
     } else if (__heapmark_has_input(stream)) {
         choose_next(stream);
         stream->has_next = 1;
     } else {
+        /* glibc clears errno if it meets the end while it skips white space. */
+        errno &= -!(stream->at_end & __heapmark_input((_Bool)0));
         return RAN_OUT;
     }
     if (skips_space)

@@ -7,12 +7,12 @@ static int print(void *buffer, size_t size, const void *format, int unit, va_lis
     struct sink sink = {TO_BUFFER, 1, unit, buffer, size == (size_t)-1 ? size : size - 1};
     if (size == 0)
         sink.kind = TO_NOWHERE;
-    __heapmark_print(&sink, format, arguments);
+    int result = __heapmark_print(&sink, format, arguments);
     if (size != 0) {
         _Bool is_cut = size != (size_t)-1 && sink.count > sink.room;
         __heapmark_set_character(buffer, is_cut ? sink.room : sink.count, unit, 0);
     }
-    return sink.count;
+    return result;
 }
 
 int vswprintf(wchar_t *buffer, size_t size, const wchar_t *format, va_list arguments) {
@@ -23,7 +23,8 @@ int vswprintf(wchar_t *buffer, size_t size, const wchar_t *format, va_list argum
 int vasprintf(char **result, const char *format, va_list arguments) {
     va_list measured;
     __builtin_va_copy(measured, arguments);
-    char *buffer = malloc(print(0, 0, format, NARROW, measured) + (size_t)1);
+    int length = print(0, 0, format, NARROW, measured);
+    char *buffer = length < 0 ? 0 : malloc(length + (size_t)1);
     if (!buffer)
         return -1;
     *result = buffer;

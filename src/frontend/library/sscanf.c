@@ -1,5 +1,9 @@
 /* Formatted input from strings. A va_list needs no va_end here. */
 
+extern int errno;
+
+enum { ERANGE = 34 };
+
 static int base_of(int letter) {
     return letter == 'i' ? 0 : letter == 'o' ? 8 : (letter | 0x20) == 'x' ? 16 : 10;
 }
@@ -72,9 +76,15 @@ static enum outcome follow(struct reader *reader, struct cursor *cursor,
     if (kind == SPACE || kind == INTEGER || kind == FLOAT || kind == WORD ||
         directive->letter == '%')
         __heapmark_skip_space(reader);
-    if (kind == SPACE || kind == COUNT)
+    if (kind == COUNT)
         return MATCHED;
-    if (__heapmark_next(reader) == 0)
+    /* At the end of the text, glibc may clear errno or take back an error of range. */
+    _Bool is_at_end = __heapmark_next(reader) == 0;
+    if (is_at_end & (kind == SPACE ? errno == ERANGE : errno != 0))
+        errno = __heapmark_approximation((int)0);
+    if (kind == SPACE)
+        return MATCHED;
+    if (is_at_end)
         return RAN_OUT;
 
     size_t start = reader->index;

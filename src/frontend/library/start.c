@@ -5,9 +5,13 @@ void __heapmark_start_with_arguments(void);
 /* Set by the first call of atexit. */
 void (*__heapmark_exit_hook)(void) = 0;
 
+_Bool __heapmark_runs_destructors = 0;
+
 void exit(int status) {
     if (__heapmark_exit_hook)
         __heapmark_exit_hook();
+    if (__heapmark_has_destructors())
+        __heapmark_runs_destructors = 1;
     __heapmark_exit(status);
 }
 

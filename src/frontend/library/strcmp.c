@@ -1,6 +1,6 @@
 /* Comparing strings and ranges. As in glibc, bytes give their difference. */
 
-int tolower(int character);
+unsigned towlower(unsigned character);
 
 enum comparison { RANGES, STRINGS, STRINGS_IGNORING_CASE };
 
@@ -9,6 +9,7 @@ static int compare(const void *left, const void *right, size_t limit, int unit, 
         __heapmark_probe_read(left, limit * unit);
         __heapmark_probe_read(right, limit * unit);
     }
+    _Bool gives_difference = unit == NARROW || how == STRINGS_IGNORING_CASE;
     for (size_t i = 0; i < limit; i++) {
         int first = __heapmark_character(left, i, unit);
         int second = __heapmark_character(right, i, unit);
@@ -20,11 +21,11 @@ static int compare(const void *left, const void *right, size_t limit, int unit, 
             return __heapmark_approximation((int)0);
         }
         if (how == STRINGS_IGNORING_CASE) {
-            first = tolower(first);
-            second = tolower(second);
+            first = towlower(first);
+            second = towlower(second);
         }
         if (first != second)
-            return unit == NARROW ? first - second : (first > second) - (first < second);
+            return gives_difference ? first - second : (first > second) - (first < second);
         if (how != RANGES && (__heapmark_is_known(first) ? first : second) == 0)
             break;
     }

@@ -1,5 +1,7 @@
 /* The standard streams, and the state of any stream. */
 
+enum { EOF = -1, UNBUFFERED = 2 };
+
 static FILE input = {.readable = 1};
 static FILE output = {.writable = 1, .shown = 1};
 static FILE errors = {.writable = 1};
@@ -23,11 +25,14 @@ int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
     if (buffer)
         __heapmark_unsupported("a stream with a buffer of the program's own");
     __heapmark_probe_write(stream, sizeof *stream);
+    if ((unsigned)mode > UNBUFFERED)
+        return EOF;
+    stream->is_unbuffered |= mode == UNBUFFERED;
     return 0;
 }
 
 void setbuf(FILE *stream, char *buffer) {
-    setvbuf(stream, buffer, 0, 0);
+    setvbuf(stream, buffer, UNBUFFERED, 0);
 }
 
 int feof(FILE *stream) {

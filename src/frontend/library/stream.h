@@ -1,7 +1,7 @@
 /* A stream keeps no contents: what is read is arbitrary, and only standard output is shown. */
 
 typedef struct {
-    _Bool readable, writable, shown;
+    _Bool readable, writable, shown, is_unbuffered;
     _Bool at_end, failed;
     _Bool has_pushed_back;
     unsigned char pushed_back;
@@ -14,5 +14,6 @@ extern FILE *stdin, *stdout, *stderr;
 
 void __heapmark_check_writable(FILE *stream);
 void __heapmark_check_readable(FILE *stream);
+int __heapmark_run_out(FILE *stream, _Bool has_run_out);
 _Bool __heapmark_has_input(FILE *stream);
 void __heapmark_take_next(FILE *stream, int character);

@@ -6,7 +6,7 @@ struct attributes {
     int is_detached;
 };
 
-/* Set by the first key that has a destructor. */
+/* Set by the first key that has a destructor, and by pthread_once. */
 void (*__heapmark_thread_exit_hook)(void) = 0;
 
 static void finish(void *result) {

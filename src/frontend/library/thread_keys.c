@@ -8,6 +8,7 @@ static unsigned key_count;
 static _Bool is_deleted[MOST_KEYS];
 static void (*destructors[MOST_KEYS])(void *);
 static __thread void *values[MOST_KEYS];
+static __thread unsigned once_depth;
 
 static void run_destructors(void) {
     _Bool has_called = 1;
@@ -25,6 +26,12 @@ static void run_destructors(void) {
     }
 }
 
+static void end_thread(void) {
+    if (once_depth > 0)
+        __heapmark_unsupported("a thread that ends within pthread_once");
+    run_destructors();
+}
+
 static _Bool is_key(unsigned key) {
     return key < key_count && !is_deleted[key];
 }
@@ -34,7 +41,7 @@ int pthread_key_create(unsigned *key, void (*destructor)(void *)) {
         __heapmark_unsupported("more than 8 keys for thread-specific data");
     destructors[key_count] = destructor;
     if (destructor)
-        __heapmark_thread_exit_hook = run_destructors;
+        __heapmark_thread_exit_hook = end_thread;
     *key = key_count++;
     return 0;
 }
@@ -63,11 +70,15 @@ int pthread_once(int *control, void (*routine)(void)) {
     __heapmark_begin_atomic();
     int state = *control;
     __heapmark_assume(state != RUNNING);
-    if (state == NEW)
+    if (state == NEW) {
         *control = RUNNING;
+        __heapmark_thread_exit_hook = end_thread;
+    }
     __heapmark_end_atomic();
     if (state == NEW) {
+        once_depth++;
         routine();
+        once_depth--;
         *control = DONE;
     }
     return 0;

@@ -1,7 +1,7 @@
 /* SV-COMP's own functions, and failed assertions. The front end lowers __VERIFIER_nondet_X. */
 
-void __VERIFIER_assume(int condition) {
-    __heapmark_assume(condition != 0);
+void __VERIFIER_assume(_Bool condition) {
+    __heapmark_assume(condition);
 }
 
 void __VERIFIER_error(void) {

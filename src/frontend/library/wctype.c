@@ -12,8 +12,6 @@ int ispunct(int character);
 int isspace(int character);
 int isupper(int character);
 int isxdigit(int character);
-int tolower(int character);
-int toupper(int character);
 
 int iswalnum(unsigned character) {
     return isalnum(character);
@@ -64,9 +62,9 @@ int iswxdigit(unsigned character) {
 }
 
 unsigned towlower(unsigned character) {
-    return tolower(character);
+    return character + (character - 'A' < 26) * 0x20;
 }
 
 unsigned towupper(unsigned character) {
-    return toupper(character);
+    return character - (character - 'a' < 26) * 0x20;
 }

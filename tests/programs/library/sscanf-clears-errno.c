@@ -1,0 +1,15 @@
+// glibc's sscanf clears errno when it finds only white space.
+// property: assertions
+// expect: UNKNOWN
+
+#include <assert.h>
+#include <errno.h>
+#include <stdio.h>
+
+int main(void) {
+    int number;
+    errno = EDOM;
+    sscanf(" ", "%d", &number);
+    assert(errno == EDOM);
+    return 0;
+}
