@@ -6,7 +6,7 @@
 use super::session::{Finding, Question, Session};
 use crate::analysis::observer::{Awaited, FAILED_ASSERTION, Observer, Places};
 use crate::frontend::watch::{self, Itinerary, Probes, Unreadable};
-use crate::ir::{Expr, FuncId, Instr, Location, Pc, Program};
+use crate::ir::{Expr, Instr, Location, Pc, Program};
 use crate::task::{InputError, Property, Verdict, Violation, one_line};
 use crate::witness::exchange::graphml::{Automaton, Matched, Reading};
 use crate::witness::exchange::yaml::{self, Sequence};

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Sequence;
 use super::document::{self, Invariant, Kind, Location, Waypoint};
 use crate::frontend::watch::{Action, Probes, Site, SiteKind, Test};
-use crate::ir::{self, Body, Construct, FileId, FuncId, Origin, Pc, Position, Program};
+use crate::ir::{self, Body, Construct, FileId, Origin, Pc, Position, Program};
 use crate::witness::exchange::Layout;
 
 impl Sequence {
