@@ -105,14 +105,14 @@ fn visible_lines(program: &Program) -> Vec<Vec<Option<Line>>> {
 fn announced(Edge { instr, origin }: Edge, callee: FuncId, line: u32) -> Vec<Edge> {
     let part = Origin { construct: Construct::Part, ..origin };
     let probe = |instr| Edge { instr, origin: Origin { is_probe: true, ..part } };
-    let call = || {
-        let arguments = vec![Expr::Const(Width(32), line.into())];
+    let call = |starts_call: bool| {
+        let arguments = [line, starts_call.into()].map(|n| Expr::Const(Width(32), n.into())).into();
         probe(Instr::Call { callee: Callee::Direct(callee), arguments, result: None })
     };
     let (start, edge) = (Edge { instr: Instr::Skip, origin }, Edge { instr, origin: part });
     if let Instr::Call { .. } = edge.instr {
-        return vec![start, call(), edge, call()];
+        return vec![start, call(true), edge, call(false)];
     }
     let [begin, end] = [ThreadOp::BeginAtomic, ThreadOp::EndAtomic].map(Instr::Thread).map(probe);
-    vec![start, begin, call(), edge, end]
+    vec![start, begin, call(false), edge, end]
 }
