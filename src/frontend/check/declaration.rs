@@ -45,7 +45,8 @@ impl Checker<'_> {
             steps.extend(self.lengths.drain(earlier_lengths..).map(Step::Evaluate));
             self.declare(&specifiers, declared, initialiser, &mut steps)?;
         }
-        steps.extend(self.lengths.drain(earlier_lengths..).map(Step::Evaluate));
+        // As with gcc, a declaration that declares nothing evaluates nothing.
+        self.lengths.truncate(earlier_lengths);
         Ok(steps)
     }
 

@@ -85,8 +85,7 @@ static _Bool may_break_off(struct directive *directive, int digit) {
 
 /* A number may have been out of range. Which ones are is not worked out, so the concrete machine
    stops if its input says that this one was. */
-static void allow_range_error(void) {
-    int error = __heapmark_input((int)0);
+static void allow_range_error(int error) {
     if (!__heapmark_is_known(error) || error == ERANGE)
         errno = __heapmark_approximation((int)0);
 }
@@ -106,7 +105,7 @@ static enum outcome scan_number(FILE *stream, struct directive *directive) {
             directive->kind == INTEGER ? assign_integer(directive) : assign_float(directive);
     }
     look_ahead(stream, 1);
-    allow_range_error();
+    allow_range_error(__heapmark_input((int)0));
     if (directive->kind == INTEGER && directive->width == 0 && directive->letter != 'i')
         __heapmark_assume(!is_digit(directive, stream->next));
     return fails ? MISMATCHED : MATCHED;

@@ -17,10 +17,10 @@ int main(void) {
     typeof(grid[steps++]) row;
     typeof((char(*)[n + 2])grid) wide;
     typeof(char[steps++]);
-    assert(steps == 2 && sizeof row == 2 && sizeof *wide == 4);
+    assert(steps == 1 && sizeof row == 2 && sizeof *wide == 4);
 
     typeof(grid[0][steps++]) cell;
     assert(!__builtin_types_compatible_p(char[steps++], int));
-    assert(_Generic(0, char(*)[2]: 0, default: steps) == 2);
+    assert(_Generic(0, char(*)[2]: 0, default: steps) == 1);
     return 0;
 }

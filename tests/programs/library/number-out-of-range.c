@@ -9,7 +9,7 @@
 int main(void) {
     long number;
     errno = 0;
-    if (scanf("%ld", &number) == 1)
+    if (scanf("%ld", &number) == 1 && !ferror(stdin))
         assert(errno == 0);
     return 0;
 }

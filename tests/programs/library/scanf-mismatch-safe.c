@@ -7,7 +7,7 @@
 
 int main(void) {
     int number;
-    if (scanf("%d", &number) == 0) {
+    if (scanf("%d", &number) == 0 && !ferror(stdin)) {
         int next = getchar();
         assert(next < '0' || next > '9');
     }

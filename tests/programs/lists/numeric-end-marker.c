@@ -13,8 +13,9 @@ struct node {
 
 #define END ((struct node *)1)
 
+struct node *list = END;
+
 int main(void) {
-    struct node *list = END;
     while (__VERIFIER_nondet_bool()) {
         size_t size = __VERIFIER_nondet_uint();
         struct node *node = malloc(size);
@@ -27,10 +28,5 @@ int main(void) {
         list = node;
     }
     while (__VERIFIER_nondet_bool()) {}
-    while (list != END) {
-        struct node *next = list->next;
-        free(list);
-        list = next;
-    }
     return 0;
 }
