@@ -46,7 +46,7 @@ pub struct Unit {
     /// The names that some block gives to something else than an automatic variable.
     pub hiding_names: FxHashSet<String>,
     /// What it has that leaves a type, and so perhaps all its code, without a meaning here.
-    pub unsupported: Option<&'static str>,
+    pub unsupported: Option<(&'static str, Position)>,
 }
 
 /// A function, or an object with static storage.

@@ -61,6 +61,23 @@ static void dashes(void) {
     }
 }
 
+static void error_at_end(void) {
+    static const char *const texts[] = {"", " ", "1", "1 ", "1 2", "1,"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        int first, second;
+        char word[9];
+        errno = ENOENT;
+        sscanf(texts[i], "%d %d", &first, &second);
+        printf("%d ", errno);
+        errno = ENOENT;
+        sscanf(texts[i], "%d,%d", &first, &second);
+        printf("%d ", errno);
+        errno = ENOENT;
+        sscanf(texts[i], "%s%s", word, word);
+        printf("%d\n", errno);
+    }
+}
+
 int main(void) {
     static const char *const texts[] = {
         "", "  ", "x", "12", "-3 ,0777", "1,-5", "ff %ab", "word 42 rest]", "2.5 1 2x", "7,",
@@ -68,6 +85,7 @@ int main(void) {
     integers();
     floats();
     dashes();
+    error_at_end();
     errno = 0;
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         scan(texts[i]);

@@ -139,7 +139,7 @@ fn assertions_that_are_compiled_away_get_a_note() {
     let folder = Folder::with(&[("a.c", "#include <assert.h>\nint main(void) { assert(0); }")]);
     assert!(!folder.verify("-p assertions a.c").stderr.contains("NDEBUG"));
     let run = folder.verify("-p assertions -DNDEBUG a.c");
-    assert_eq!(run.stderr, "note: the program has no assertion, or NDEBUG is defined\n");
+    assert_eq!(run.stderr, "note: no assertion is left to check; is NDEBUG defined?\n");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use lang_c::span::Node;
 use super::{Checker, invalid};
 use crate::frontend::error::Result;
 use crate::frontend::syntax::{literal, unescape};
+use crate::frontend::tree::ExprKind;
 use crate::frontend::types::{Kind, Opaque, Target, Type};
 use crate::ir::{Float, Position};
 
@@ -52,12 +53,11 @@ impl Checker<'_> {
     }
 
     fn add_attribute(&mut self, attributes: &mut Attributes, attribute: &Attribute) -> Result<()> {
-        let argument = attribute.arguments.first();
+        let (argument, at) = (attribute.arguments.first(), self.map.start(attribute.name.span));
         match (attribute.name.node.as_str(), argument) {
             ("aligned" | "alignas", _) => {
                 let align = self.number_or(argument, Target::GREATEST_ALIGNMENT.into())?;
                 if align != 0 && (!align.is_power_of_two() || align > MOST_ALIGNED) {
-                    let at = self.map.start(attribute.name.span);
                     return invalid(at, "an alignment must be a power of two, at most 2^28");
                 }
                 let align = (align > 0).then_some(align as u32);
@@ -83,16 +83,22 @@ impl Checker<'_> {
             ("mode", Some(Node { node: Expression::Identifier(mode), .. })) => {
                 attributes.mode = Some(unescape(mode.node.name.trim_matches('_')));
             }
-            // The attributes of a function, which Linux copies, leave layouts alone.
-            ("copy", Some(source)) if self.expression(source)?.ty.as_function().is_none() => {
-                self.unit.unsupported = Some("the attribute `copy`");
+            ("copy", Some(source)) if !self.is_plain_function(source)? => {
+                self.unit.unsupported = Some(("the attribute `copy`", at));
             }
             ("ms_struct" | "scalar_storage_order", _) => {
-                self.unit.unsupported = Some("a structure with a foreign layout");
+                self.unit.unsupported = Some(("a structure with a foreign layout", at));
             }
             _ => {}
         }
         Ok(())
+    }
+
+    /// Whether it names a function with no attribute that matters to a copy, as in Linux.
+    fn is_plain_function(&mut self, source: &Node<Expression>) -> Result<bool> {
+        let ExprKind::Symbol(id) = self.expression(source)?.kind else { return Ok(false) };
+        let symbol = self.unit.symbol(id);
+        Ok(symbol.ty.as_function().is_some() && symbol.constructor.or(symbol.destructor).is_none())
     }
 
     fn number_or(&mut self, argument: Option<&Node<Expression>>, default: u128) -> Result<u128> {

@@ -152,6 +152,7 @@ impl Checker<'_> {
             (self.integer(a)?, self.integer(b)?, self.expression(result)?);
         let (mut steps, stores) = (Vec::new(), !call.name.ends_with("_p"));
         if stores {
+            (a, b) = (self.evaluated_once(a, &mut steps), self.evaluated_once(b, &mut steps));
             result = self.value_of(result);
             result = self.evaluated_once(result, &mut steps);
             result = self.indirection(result)?;

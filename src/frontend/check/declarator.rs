@@ -74,6 +74,13 @@ impl Checker<'_> {
                 (name, extent) = (Some(&*identifier.node.name), self.extent(identifier.span));
             }
         }
+        let mut inner = Attributes::default();
+        for level in nested(declarator).skip(1) {
+            self.add_attributes(&mut inner, &level.extensions)?;
+        }
+        if inner.is_packed || inner.aligned.is_some() {
+            self.unit.unsupported = Some(("an alignment inside a declarator", extent.start));
+        }
         let mut ty = self.resized(specifiers.ty.clone(), &attributes, extent.start)?;
         for derivation in nested(declarator).flat_map(derivations) {
             ty = self.derive(ty, &derivation.node, &mut attributes, extent.start)?;

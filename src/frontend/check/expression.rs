@@ -230,7 +230,8 @@ impl Checker<'_> {
     /// a type of its own, which has no counterpart here.
     pub(super) fn type_of(&mut self, expression: &Expr) -> Type {
         if is_bit_field(expression) {
-            self.unit.unsupported = Some("a use of the type of a bit-field");
+            self.unit.unsupported =
+                Some(("a use of the type of a bit-field", expression.extent.start));
         }
         expression.ty.clone()
     }

@@ -246,8 +246,7 @@ impl Checker<'_> {
         for index in first..=last {
             // A range repeats its initialiser, which gcc evaluates only once.
             if values.computed > computed {
-                self.unit.unsupported = Some("a range of elements with a computed value");
-
+                self.unit.unsupported = Some(("a range of elements with a computed value", at));
                 break;
             }
             cursor.truncate(depth);

@@ -9,7 +9,7 @@ use super::{Checker, invalid};
 use crate::frontend::error::Result;
 use crate::frontend::syntax::literal::{self, Encoding};
 use crate::frontend::tree::{Data, Definition, Expr, ExprKind, Extent};
-use crate::frontend::types::{Length, Rank, Type};
+use crate::frontend::types::{Length, Qualifiers, Rank, Type};
 use crate::ir::{self, Float};
 
 /// The pattern nearest to a number as C writes it, or `inf` or `NaN`.
@@ -143,6 +143,8 @@ impl Checker<'_> {
             return self.symbol(symbol, extent);
         }
         let (element, length) = (self.unit_type(encoding), key.2.len() as u64 + 1);
+        let element =
+            element.qualified(Qualifiers { constant: name.is_some(), ..Qualifiers::default() });
         let width = self.target.width(&element);
         let patterns =
             (0..).zip(&key.2).map(|(index, &unit)| (index, u128::from(unit) & width.mask()));

@@ -110,7 +110,7 @@ impl Checker<'_> {
         let says_less = new.ty.is_unsized_array()
             || new.ty.as_function().is_some_and(|signature| !signature.is_prototype);
         if replaces_guess || !says_less {
-            symbol.ty = new.ty.clone();
+            symbol.ty = Type { aligned: new.ty.aligned.max(symbol.ty.aligned), ..new.ty.clone() };
         }
         Ok(())
     }
@@ -143,8 +143,11 @@ impl Checker<'_> {
         let linked = self.unit.by_name.values().map(|&id| self.unit.symbol(id));
         let (external, internal): (Vec<_>, Vec<_>) = linked.partition(|symbol| symbol.is_external);
         let internal: FxHashSet<_> = internal.into_iter().map(Symbol::external_name).collect();
-        if external.iter().any(|symbol| internal.contains(symbol.external_name())) {
-            self.unit.unsupported = Some("an `asm` label that joins a static and an external name");
+        let joined =
+            external.into_iter().filter(|symbol| internal.contains(symbol.external_name()));
+        if let Some(at) = joined.map(|symbol| symbol.declared).min_by_key(|at| at.line) {
+            self.unit.unsupported =
+                Some(("an `asm` label that joins a static and an external name", at));
         }
     }
 

@@ -107,8 +107,10 @@ impl Checker<'_> {
     fn member(&mut self, specifiers: &Specifiers, node: &StructDeclarator) -> Result<Member> {
         let declared = self.declarator(specifiers, node.declarator.as_ref())?;
         let (at, mut ty) = (declared.extent.start, declared.ty);
+        if ty.is_variably_modified() {
+            self.unit.unsupported = Some(("a variable-length array in a structure", at));
+        }
         if ty.is_variable() {
-            self.unit.unsupported = Some("a variable-length array in a structure");
             ty = Type::CHAR.array(Length::Fixed(0));
         } else if !ty.is_unsized_array() {
             self.require_complete(&ty, at)?;
@@ -183,7 +185,7 @@ impl Checker<'_> {
             if self.names.guessed_tags.contains(&tag.node.name) && !ty.matches(&GUESSED_ENUMERATION)
             {
                 self.unit.unsupported =
-                    Some("a signed or resized enumeration used before its definition");
+                    Some(("a signed or resized enumeration used before its definition", at));
             }
             self.names.tags.declare(&tag.node.name, ty.clone());
         }

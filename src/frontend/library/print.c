@@ -236,10 +236,11 @@ static void print_conversion(struct sink *sink, struct cursor *cursor, va_list *
     conversion.letter = __heapmark_peek(cursor);
     cursor->index++;
     convert(sink, &conversion, arguments);
+    int padded = conversion.letter == 's' ? 0 : conversion.precision;
     if (sink->is_exact)
         sink->fails |= sink->count > INT_MAX;
     else
-        sink->fails |= (conversion.width > HUGE_FIELD) | (conversion.precision > HUGE_FIELD);
+        sink->fails |= (conversion.width > HUGE_FIELD) | (padded > HUGE_FIELD);
 }
 
 static int result(struct sink *sink) {

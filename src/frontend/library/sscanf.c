@@ -3,6 +3,7 @@
 extern int errno;
 
 enum { ERANGE = 34 };
+enum sight { UNSEEN, SEEN, UNSURE };
 
 static int base_of(int letter) {
     return letter == 'i' ? 0 : letter == 'o' ? 8 : (letter | 0x20) == 'x' ? 16 : 10;
@@ -67,8 +68,26 @@ static void scan_text(struct reader *reader, struct cursor *cursor, struct direc
         __heapmark_set_character(directive->target, length, unit, 0);
 }
 
+/* At the end of the text, glibc gives errno the value that it had when the end was first met. That
+   is zero before a conversion, and lacks an error of range after one. */
+static void meet_end(int kind, enum sight sight) {
+    _Bool is_plain = kind == INTEGER || kind == FLOAT || kind == WORD;
+    if (sight == UNSEEN && is_plain)
+        errno = 0;
+    else if (sight == SEEN || kind == SPACE ? errno == ERANGE : errno != 0)
+        errno = __heapmark_approximation((int)0);
+}
+
+/* Whether glibc has read the end of the text, after a directive that is not white space. */
+static enum sight sight_after(struct reader *reader, struct directive *directive) {
+    int kind = directive->kind;
+    reader->limit = -1;
+    _Bool reads_ahead = directive->width == 0 && (kind == INTEGER || kind == WORD || kind == SET);
+    return (__heapmark_next(reader) == 0) * (reads_ahead ? SEEN : kind == LITERAL ? UNSEEN : UNSURE);
+}
+
 static enum outcome follow(struct reader *reader, struct cursor *cursor,
-                           struct directive *directive) {
+                           struct directive *directive, enum sight sight) {
     int kind = directive->kind;
     reader->limit = -1;
     if (kind == COUNT && directive->assigns)
@@ -78,10 +97,9 @@ static enum outcome follow(struct reader *reader, struct cursor *cursor,
         __heapmark_skip_space(reader);
     if (kind == COUNT)
         return MATCHED;
-    /* At the end of the text, glibc may clear errno or take back an error of range. */
     _Bool is_at_end = __heapmark_next(reader) == 0;
-    if (is_at_end & (kind == SPACE ? errno == ERANGE : errno != 0))
-        errno = __heapmark_approximation((int)0);
+    if (is_at_end & (errno != 0))
+        meet_end(kind, sight);
     if (kind == SPACE)
         return MATCHED;
     if (is_at_end)
@@ -108,13 +126,16 @@ static int scan(const void *text, const void *format, int unit, va_list argument
     va_list rest;
     __builtin_va_copy(rest, arguments);
     __heapmark_length(text, -1, unit);
+    enum sight sight = UNSEEN;
     for (int assigned = 0;; assigned += directive.assigns && directive.kind != COUNT) {
         __heapmark_directive(&cursor, &directive, &rest);
         if (directive.kind == END)
             return assigned;
-        enum outcome outcome = follow(&reader, &cursor, &directive);
+        enum outcome outcome = follow(&reader, &cursor, &directive, sight);
         if (outcome != MATCHED)
             return outcome == RAN_OUT && assigned == 0 ? EOF : assigned;
+        if (directive.kind != SPACE)
+            sight = sight_after(&reader, &directive);
     }
 }
 

@@ -154,7 +154,10 @@ impl Lowerer<'_, '_> {
         }
         let (place, value) = if matches!(origin.without_probes().kind, ExprKind::Call(..)) {
             (self.lvalue(target), self.value(source))
-        } else if origin.is_lvalue() && origin.bits().is_none() && target.has_effects() {
+        } else if origin.is_lvalue()
+            && origin.bits().or(target.bits()).is_none()
+            && target.has_effects()
+        {
             let (from, place) = (self.lvalue(origin), self.lvalue(target));
             self.code.at(origin.extent);
             (place, self.load(from, &origin.ty))

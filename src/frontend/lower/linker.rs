@@ -144,7 +144,10 @@ impl<'a> Linker<'a> {
             rounding_mode: None,
             nondet_calls: NondetCalls::new(),
             uninitialised: Vec::new(),
-            unsupported: units.iter().find_map(|unit| unit.unsupported).map(str::to_owned),
+            unsupported: units
+                .iter()
+                .find_map(|unit| unit.unsupported)
+                .map(|(what, at)| format!("{what} ({})", reader.sources().describe(at))),
             failure: None,
         }))
     }

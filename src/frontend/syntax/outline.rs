@@ -9,12 +9,13 @@ use super::lexer::{Directive, Kind, Token, Tokens};
 use super::words;
 use crate::frontend::error::{Invalid, Result};
 use crate::frontend::limits;
+use crate::ir::Position;
 
 pub struct Outline<'a> {
     /// With keywords in their canonical spelling.
     pub tokens: Vec<Token<'a>>,
     /// What has no meaning here and concerns the whole file.
-    pub unsupported: Option<&'static str>,
+    pub unsupported: Option<(&'static str, Position)>,
     /// For a bracket, the index of its partner.
     partners: Vec<u32>,
     /// Every name that a `typedef` declares, in whatever scope, and a few more.
@@ -186,7 +187,7 @@ fn packing(directives: &[Directive], tokens: &[Token]) -> Vec<(usize, Option<u32
     let (mut counted, mut kept) = (0, 0);
     for directive in directives {
         let [pragma, pack, arguments @ ..] = &directive.words[..] else { continue };
-        if pragma.text != b"pragma" || pack.text != b"pack" {
+        if pragma.text != b"pragma" || pack.text != b"pack" || !is_packing(arguments) {
             continue;
         }
         let bytes = arguments.iter().find(|word| word.kind == Kind::Number).map(integer);
@@ -215,6 +216,23 @@ fn packing(directives: &[Directive], tokens: &[Token]) -> Vec<(usize, Option<u32
         changes.push((kept, current));
     }
     changes
+}
+
+/// Whether the arguments have a form that gcc obeys.
+fn is_packing(arguments: &[Token]) -> bool {
+    let shape = arguments.iter().map(|word| match (word.kind, word.text) {
+        (Kind::Number, _) => "N",
+        (_, b"push") => "push",
+        (_, b"pop") => "pop",
+        (Kind::Word, _) => "id",
+        (_, b",") => ",",
+        (_, b"(") => "(",
+        (_, b")") => ")",
+        _ => "?",
+    });
+    let forms = ["", "N", "push", "push,N", "push,id", "push,id,N", "push,N,id", "pop", "pop,id"];
+    let shape: String = shape.collect();
+    forms.iter().any(|form| shape.starts_with(&format!("({form})")))
 }
 
 fn integer(number: &Token) -> Option<u32> {

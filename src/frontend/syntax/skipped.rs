@@ -4,6 +4,7 @@
 use super::lexer::{Directive, Kind, Token};
 use super::outline::Outline;
 use super::{literal, words};
+use crate::ir::Position;
 
 /// The sections that list functions to call at the start or the end of a program.
 const CALLED_SECTIONS: [&str; 5] =
@@ -13,14 +14,19 @@ const CALLED_SECTIONS: [&str; 5] =
 const MEANINGFUL_OPTIONS: [&str; 3] = ["pack-struct", "short-enums", "single-precision-constant"];
 
 /// One of them, if the file has any.
-pub fn unsupported(outline: &Outline, directives: &[Directive]) -> Option<&'static str> {
+pub fn unsupported(
+    outline: &Outline,
+    directives: &[Directive],
+) -> Option<(&'static str, Position)> {
     let (tokens, all) = (&outline.tokens, 0..outline.tokens.len());
     let mut externals =
         outline.level(all.clone()).filter(|&at| matches!(outline.before(at), b"" | b";" | b"}"));
-    let pragma = directives.iter().find_map(pragma);
+    let pragma = directives.iter().find_map(|line| Some((pragma(line)?, line.words[0].position)));
     pragma
-        .or_else(|| all.into_iter().find_map(|at| attribute(&tokens[at..])))
-        .or_else(|| externals.find_map(|at| assembly(&tokens[at..])))
+        .or_else(|| {
+            all.into_iter().find_map(|at| Some((attribute(&tokens[at..])?, tokens[at].position)))
+        })
+        .or_else(|| externals.find_map(|at| Some((assembly(&tokens[at..])?, tokens[at].position))))
 }
 
 /// The joined text of the strings that the tokens start with, among commas and open parentheses.
@@ -28,6 +34,12 @@ fn strings(tokens: &[Token]) -> String {
     let list = tokens.iter().filter(|token| !matches!(token.text, b"(" | b","));
     let literals = list.take_while(|token| token.kind == Kind::String);
     literals.flat_map(|token| literal::bytes(token.text)).map(char::from).collect()
+}
+
+fn called_section(tokens: &[Token]) -> Option<&'static str> {
+    let text = strings(tokens);
+    let is_called = CALLED_SECTIONS.iter().any(|section| text.contains(section));
+    is_called.then_some("a section of functions that run before or after `main`")
 }
 
 fn options(tokens: &[Token]) -> Option<&'static str> {
@@ -59,11 +71,12 @@ fn pragma(directive: &Directive) -> Option<&'static str> {
 
 fn attribute(tokens: &[Token]) -> Option<&'static str> {
     match tokens.first_chunk()?.map(|token| token.text) {
-        [b"section" | b"__section__", b"(", _] => {
-            let name = strings(&tokens[2..]);
-            let is_called = CALLED_SECTIONS.iter().any(|section| name.starts_with(section));
-            is_called.then_some("a section of functions that run before or after `main`")
+        [b"section" | b"__section__", b"(", _] => called_section(&tokens[2..]),
+        // It fills a section even if it never runs.
+        [b"__asm__", ..] => {
+            called_section(&tokens[tokens.iter().position(|token| token.kind != Kind::Word)?..])
         }
+        [b"ifunc" | b"__ifunc__", b"(", [b'"', ..]] => Some("the attribute `ifunc`"),
         [b"optimize" | b"__optimize__", b"(", _] => options(&tokens[2..]),
         [b"[", b"[", _] => {
             let list = tokens[2..].iter().take_while(|token| !matches!(token.text, b"[" | b"]"));

@@ -225,7 +225,11 @@ fn become_tool(
     confine(&launch, is_in_cgroup).map_err(broken)?;
     command.stdin(input).stdout(launch.stdout).stderr(launch.stderr);
     worker.send(&Event::Started(now())).map_err(broken)?;
-    Err(Event::NotStarted(format!("cannot start {program}: {}", command.exec())))
+    let error = command.exec();
+    let lacks_interpreter = error.kind() == io::ErrorKind::NotFound && Path::new(program).is_file();
+    let hint =
+        if lacks_interpreter { "; check its `#!` line, also for a carriage return" } else { "" };
+    Err(Event::NotStarted(format!("cannot start {program}: {error}{hint}")))
 }
 
 fn confine(launch: &Launch<'_>, is_in_cgroup: bool) -> io::Result<()> {

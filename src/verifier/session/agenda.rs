@@ -86,12 +86,14 @@ impl Agenda {
 /// and a build may have compiled the assertions away.
 fn vacuous<'a>(asked: impl Iterator<Item = (&'a Question, &'a Program)>) -> Vec<String> {
     let (mut notes, mut names) = (Vec::new(), Vec::new());
-    for (Question { property, .. }, program) in asked {
+    let asked: Vec<_> = asked.collect();
+    for &(Question { property, .. }, program) in &asked {
         let is_absent = || Observer::new(program, property).forbidden().next().is_none();
         match property {
             Property::UnreachCall(name) if is_absent() => names.push(format!("`{name}`")),
-            Property::Assertions if is_absent() => {
-                notes.push("the program has no assertion, or NDEBUG is defined".into());
+            // They are among the default questions, where their absence is no news.
+            Property::Assertions if asked.len() == 1 && is_absent() => {
+                notes.push("no assertion is left to check; is NDEBUG defined?".into());
             }
             _ => {}
         }

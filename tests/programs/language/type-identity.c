@@ -34,6 +34,6 @@ int main(void) {
     assert(HAS_TYPE(1.0f32x + 1.0, double) && HAS_TYPE((__float80)1, long double));
     assert(unpromoted(1, 2.5f32) == 2.5);
 
-    assert(row_of(1) == row_of(0) + 1);
+    assert(row_of(1) == row_of(0) + 1 && HAS_TYPE(__func__, const char *));
     return 0;
 }
