@@ -6,8 +6,8 @@ enum comparison { RANGES, STRINGS, STRINGS_IGNORING_CASE };
 
 static int compare(const void *left, const void *right, size_t limit, int unit, int how) {
     if (how == RANGES) {
-        __heapmark_probe_read(left, limit * unit);
-        __heapmark_probe_read(right, limit * unit);
+        __heapmark_probe_read(left, __heapmark_bytes(limit, unit));
+        __heapmark_probe_read(right, __heapmark_bytes(limit, unit));
     }
     _Bool gives_difference = unit == NARROW || how == STRINGS_IGNORING_CASE;
     for (size_t i = 0; i < limit; i++) {

@@ -15,7 +15,7 @@ static void *copy(void *to, const void *from, size_t limit, int unit) {
 static void *copy_padded(void *to, const void *from, size_t count, int unit) {
     size_t size = __heapmark_length(from, count, unit) * unit;
     memcpy(to, from, size);
-    __heapmark_fill((char *)to + size, 0, count * unit - size);
+    __heapmark_fill((char *)to + size, 0, __heapmark_bytes(count, unit) - size);
     return (char *)to + size;
 }
 

@@ -6,6 +6,11 @@ size_t __heapmark_length(const void *text, size_t limit, int unit) {
     return __heapmark_find_zero(text, limit, 4);
 }
 
+/* The size of so many characters, or one that no object has if that would wrap. */
+size_t __heapmark_bytes(size_t count, int unit) {
+    return unit == NARROW ? count : count * WIDE | -(size_t)(count > (size_t)-1 / WIDE);
+}
+
 int __heapmark_character(const void *text, size_t index, int unit) {
     if (unit == NARROW)
         return ((const unsigned char *)text)[index];

@@ -3,7 +3,7 @@
 void *memcpy(void *to, const void *from, size_t size);
 
 wchar_t *wmemcpy(wchar_t *to, const wchar_t *from, size_t count) {
-    return memcpy(to, from, count * WIDE);
+    return memcpy(to, from, __heapmark_bytes(count, WIDE));
 }
 
 wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t count) {
@@ -11,16 +11,16 @@ wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t count) {
 }
 
 wchar_t *wmemmove(wchar_t *to, const wchar_t *from, size_t count) {
-    __heapmark_copy(to, from, count * WIDE);
+    __heapmark_copy(to, from, __heapmark_bytes(count, WIDE));
     return to;
 }
 
 /* Doubles the filled part until it is complete. Where the count is not known, the range is left
    arbitrary. */
 wchar_t *wmemset(wchar_t *to, wchar_t character, size_t count) {
-    __heapmark_scramble(to, count * WIDE);
+    __heapmark_scramble(to, __heapmark_bytes(count, WIDE));
     if (__heapmark_is_known(character) && character == 0) {
-        __heapmark_fill(to, 0, count * WIDE);
+        __heapmark_fill(to, 0, __heapmark_bytes(count, WIDE));
     } else if (__heapmark_is_known(count) && count > 0) {
         size_t done = 1;
         *to = character;

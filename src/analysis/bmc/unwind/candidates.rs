@@ -58,13 +58,19 @@ pub struct Quantity {
     /// What the first lap has added, if that is a constant.
     pub step: Option<u128>,
     pub changes: bool,
+    /// Whether the number is the offset of a pointer, and not its bits.
+    pub is_offset: bool,
 }
 
 /// A statement about the values of the variables.
 type Guess = Box<dyn Fn(&[Term]) -> Term>;
 
 #[derive(Default)]
-pub struct Guesses(Vec<Guess>);
+pub struct Guesses {
+    all: Vec<Guess>,
+    /// For each, whether it speaks of an offset.
+    pub have_offsets: Vec<bool>,
+}
 
 impl Guesses {
     pub fn new(variables: &[Quantity], thresholds: &Thresholds) -> Self {
@@ -86,20 +92,25 @@ impl Guesses {
                     guesses.add(move |now| now[x].and(&mask).equals(&low));
                 }
             }
-            let others = variables.iter().enumerate().take(MOST_RELATED).skip(x + 1);
-            others.for_each(|(y, other)| guesses.relate((x, variable), (y, other)));
+            guesses.have_offsets.resize(guesses.all.len(), variable.is_offset);
+            for (y, other) in variables.iter().enumerate().take(MOST_RELATED).skip(x + 1) {
+                guesses.relate((x, variable), (y, other));
+                guesses
+                    .have_offsets
+                    .resize(guesses.all.len(), variable.is_offset || other.is_offset);
+            }
         }
-        guesses.0.truncate(MOST_GUESSES);
+        guesses.all.truncate(MOST_GUESSES);
         guesses
     }
 
     /// Whether each guess holds of these values.
     pub fn about(&self, values: &[Term]) -> Vec<Term> {
-        self.0.iter().map(|guess| guess(values)).collect()
+        self.all.iter().map(|guess| guess(values)).collect()
     }
 
     fn add(&mut self, guess: impl Fn(&[Term]) -> Term + 'static) {
-        self.0.push(Box::new(guess));
+        self.all.push(Box::new(guess));
     }
 
     fn bound(&mut self, x: usize, kind: Scalar, bound: Term) {

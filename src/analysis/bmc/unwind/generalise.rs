@@ -7,6 +7,10 @@
 //!
 //! That argument needs every lap to be one of the same program, so a library model must make the
 //! same choice between exactness and approximation in all of them.
+//!
+//! A forgotten pointer may be stood in for by a plain number with its bits. A candidate about objects
+//! and offsets then only says that the state *can* be written so that it holds. So it is assumed of
+//! the arbitrary state alone, which can be written in any way.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -138,14 +142,12 @@ impl Unwinder<'_> {
         let hypothesis = self.hypothesis();
         hypothesis.is_used = true;
         induction.arbitrary = hypothesis.changing.entry(at).or_default().clone();
-        let heads: Vec<_> = induction.heads.iter().chain([&*state]).collect();
-        let mut variables = self.variables(&induction.arbitrary, &heads);
-        let quantities =
-            variables.iter().take(MOST_VARIABLES).map(|each| self.quantity(each, &heads));
-        let quantities: Vec<_> = quantities.collect();
         let real = state.clone();
-        self.forget(state, &induction.arbitrary, &variables);
+        let heads: Vec<_> = induction.heads.iter().chain([&real]).collect();
+        let mut variables = self.variables(&induction.arbitrary, &heads);
+        self.forget(state, &induction.arbitrary, &mut variables);
         variables.truncate(MOST_VARIABLES);
+        let quantities: Vec<_> = variables.iter().map(|each| self.quantity(each, &heads)).collect();
         induction.watched = variables;
         induction.guesses = Guesses::new(&quantities, &self.hypothesis().thresholds);
         let count = self.candidates(induction, &real).len();
@@ -156,16 +158,17 @@ impl Unwinder<'_> {
         }
     }
 
-    /// Whether each candidate holds in a state.
-    fn candidates(&mut self, induction: &Induction, state: &State) -> Vec<Term> {
+    /// Whether each candidate holds in a state, and whether it speaks of objects or offsets.
+    fn candidates(&mut self, induction: &Induction, state: &State) -> Vec<(Term, bool)> {
         let (mut holds, mut numbers) = (Vec::new(), Vec::new());
         for variable in &induction.watched {
             let value = self.value_of(state, variable);
-            holds.extend(variable.claims(&value));
+            holds.extend(variable.claims(&value).into_iter().map(|claim| (claim, true)));
             numbers.push(variable.number(&value));
         }
-        holds.extend(induction.guesses.about(&numbers));
-        holds.extend(self.claims(state));
+        let guesses = &induction.guesses;
+        holds.extend(guesses.about(&numbers).into_iter().zip(guesses.have_offsets.iter().copied()));
+        holds.extend(self.claims(state).into_iter().map(|claim| (claim, false)));
         self.formula.bytes.terms += 3 * holds.len() as u64;
         holds
     }
@@ -177,7 +180,10 @@ impl Unwinder<'_> {
         let mut values = FxHashMap::default();
         for (&integer, symbol) in &claims.symbols {
             let value = match integer {
-                Integer::Register(reg) => state.frame.registers.get(&reg).cloned(),
+                // A dead register is not forgotten.
+                Integer::Register(reg) => {
+                    state.frame.registers.get(&reg).filter(|_| self.is_live(reg)).cloned()
+                }
                 Integer::Global(id) => {
                     let contents = &state.blocks[&self.global(id)].contents;
                     Some(self.formula.bytes.read_at(contents, 0, symbol.width()))
@@ -191,7 +197,7 @@ impl Unwinder<'_> {
     }
 
     fn check_candidates(&mut self, induction: &Induction, state: &State) {
-        for (holds, is_on) in
+        for ((holds, _), is_on) in
             self.candidates(induction, state).into_iter().zip(induction.switches.clone())
         {
             let fails = self.guards.term(state.guard).and(&holds.not());
@@ -201,7 +207,9 @@ impl Unwinder<'_> {
 
     fn assume_candidates(&mut self, induction: &Induction, state: &mut State) -> Option<()> {
         let each = self.candidates(induction, state).into_iter().zip(&induction.switches);
-        let each = each.map(|(holds, is_on)| is_on.not().or(&holds));
+        let is_arbitrary = induction.heads.len() == induction.k;
+        let each = each.filter(|&((_, has_offsets), _)| is_arbitrary || !has_offsets);
+        let each = each.map(|((holds, _), is_on)| is_on.not().or(&holds));
         self.assume(state, &each.fold(Term::truth(true), |all, holds| all.and(&holds)))
     }
 }

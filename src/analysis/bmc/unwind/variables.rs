@@ -8,7 +8,7 @@ use imbl::ordmap::DiffItem;
 use super::Unwinder;
 use super::candidates::Quantity;
 use crate::analysis::bmc::memory::{Object, ObjectId, Storage, Value};
-use crate::analysis::bmc::state::State;
+use crate::analysis::bmc::state::{Block, State};
 use crate::ir::{Reg, Scalar, Width};
 use crate::solver::Term;
 
@@ -176,38 +176,57 @@ impl Unwinder<'_> {
             step: second.minus(&first).as_constant(),
             first,
             changes: variable.changes,
+            is_offset: !variable.objects.is_empty(),
         }
     }
 
-    /// Makes the parts arbitrary.
+    /// Makes the parts arbitrary. A variable that loses its pointer by that, as another part overlaps
+    /// it, is a plain number from then on.
     pub(super) fn forget(
         &mut self,
         state: &mut State,
         parts: &BTreeSet<Part>,
-        variables: &[Variable],
+        variables: &mut [Variable],
     ) {
-        let at = self.at();
-        for (id, mut block) in state.blocks.clone() {
+        let (at, real) = (self.at(), state.clone());
+        for (&id, block) in &real.blocks {
             if parts.contains(&Part::Objects(self.formula.objects[id].storage)) {
-                block.contents = self.formula.bytes.arbitrary(at).1;
-                state.blocks.insert(id, block);
+                let contents = self.formula.bytes.arbitrary(at).1;
+                state.blocks.insert(id, Block { contents, ..block.clone() });
             }
         }
-        for variable in variables.iter().filter(|variable| variable.changes) {
-            let width = self.value_of(state, variable).width();
-            let symbols = &mut self.formula.bytes.symbols;
-            // The plain number also stands for a pointer to any other object. Nothing can be
-            // proved about an access through it.
-            let number = symbols.fresh(at, width);
-            let value = variable.objects.iter().fold(number.clone().into(), |others, object| {
-                let pointer = Value::pointer(object).moved(|_| number.clone());
-                Value::select(&symbols.fresh(at, Width::BOOL), &pointer, &others)
-            });
-            match variable.home {
-                Home::Register(reg) => drop(state.frame.registers.insert(reg, value)),
-                Home::Cell(id, offset, _) => state.blocks[&id].contents.set(offset, value),
+        let (numbers, pointers): (Vec<_>, Vec<_>) =
+            variables.iter_mut().partition(|variable| variable.objects.is_empty());
+        for variable in numbers.into_iter().filter(|variable| variable.changes) {
+            self.scramble(state, variable);
+        }
+        let meant = pointers.iter().map(|variable| match variable.changes {
+            true => self.scramble(state, variable),
+            false => self.value_of(&real, variable),
+        });
+        for (meant, variable) in Vec::from_iter(meant).into_iter().zip(pointers) {
+            if self.value_of(state, variable) != meant {
+                variable.objects.clear();
             }
         }
+    }
+
+    /// Gives a variable any value, and returns that.
+    fn scramble(&mut self, state: &mut State, variable: &Variable) -> Value {
+        let (at, width) = (self.at(), self.value_of(state, variable).width());
+        let symbols = &mut self.formula.bytes.symbols;
+        // The plain number also stands for a pointer to any other object. Nothing can be proved
+        // about an access through it.
+        let number = symbols.fresh(at, width);
+        let value = variable.objects.iter().fold(number.clone().into(), |others, object| {
+            let pointer = Value::pointer(object).moved(|_| number.clone());
+            Value::select(&symbols.fresh(at, Width::BOOL), &pointer, &others)
+        });
+        match variable.home {
+            Home::Register(reg) => drop(state.frame.registers.insert(reg, value.clone())),
+            Home::Cell(id, offset, _) => state.blocks[&id].contents.set(offset, value.clone()),
+        }
+        value
     }
 
     pub(super) fn is_live(&self, reg: Reg) -> bool {
