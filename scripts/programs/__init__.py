@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from .arithmetic import arithmetic_program
 from .arrays import array_program, counter_program, string_program
+from .late import late_program
 from .lists import COUNTING, RECURSION, RESHAPING, Design, ListProgram
 from .mutants import Program
 from .text import text_program
@@ -17,6 +18,7 @@ FAMILIES: dict[str, Callable[[int, str | None], Program]] = {
     "array": array_program,
     "string": string_program,
     "text": text_program,
+    "late": late_program,
     "counter": counter_program,
     "arithmetic": arithmetic_program,
     "threads": threaded_program,

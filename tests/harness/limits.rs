@@ -155,6 +155,11 @@ fn a_command_that_cannot_start_has_failed() {
     let finished = Finished::of(&mut Scratch::new().heapmark("exec --no-container ./absent")).ok();
     assert!(finished.stdout.ends_with("terminationreason=failed\n"), "{}", finished.stdout);
     assert!(finished.stderr.contains("cannot start ./absent"));
+    let scratch = Scratch::new();
+    scratch.script("saved", "");
+    scratch.write("saved", "#!/bin/sh\r\n");
+    let finished = Finished::of(&mut scratch.heapmark("exec --no-container ./saved")).ok();
+    assert!(finished.stderr.contains("carriage return"), "{}", finished.stderr);
 }
 
 #[test]

@@ -46,6 +46,11 @@ impl Definition {
     fn parse(file: &Path, text: &str, warn: Warn<'_>) -> Result<Self> {
         let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let source = Source { file, line_ends };
+        if file.extension().is_some_and(|extension| extension == "yml" || extension == "c") {
+            let cause =
+                "this is no benchmark definition; `heapmark verify` takes a task or a program";
+            return Err(InputError::new(file, cause));
+        }
         let document = parse_xml(file, text)?;
         let root = document.root_element();
         if !root.has_tag_name("benchmark") {
@@ -277,6 +282,8 @@ mod tests {
         assert_eq!(error("\n<benchmark/>"), "b.xml:2: <benchmark> needs the attribute `tool`");
         assert!(error("<benchmark tool='t'\nmemlimit='8 GiB'/>").starts_with("b.xml:2: memlimit:"));
         assert!(error(&"<a>".repeat(1_000_000)).contains("nested deeper"));
+        let task = Definition::parse(Path::new("t.yml"), "format_version: '2.0'", &drop);
+        assert!(task.unwrap_err().to_string().contains("`heapmark verify` takes a task"));
     }
 
     #[test]

@@ -15,7 +15,7 @@ int main(void) {
     counts[1] = 0;
     while (__VERIFIER_nondet_bool()) {
         *cursor = text + ++counts[1] % 2;
-        assert(counts[1] < 200); // violation
+        assert(counts[1] < 3000); // violation
     }
     return 0;
 }

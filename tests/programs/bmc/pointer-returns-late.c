@@ -11,7 +11,7 @@ int idle, busy;
 int main(void) {
     int *now = &busy, *before = &busy;
     for (int i = 0; __VERIFIER_nondet_bool(); i++) {
-        if (i == 200)
+        if (i == 3000)
             assert(before != &busy); // violation
         before = now;
         if (i == 0)
