@@ -1,6 +1,6 @@
 // glibc's sscanf clears errno when it finds only white space.
 // property: assertions
-// expect: UNKNOWN
+// expect: FALSE(unreach-call)
 
 #include <assert.h>
 #include <errno.h>
