@@ -15,12 +15,14 @@ from typing import IO
 
 from result_files import ROOT
 
+# The sanitiser reports these, but they violate nothing.
+EXHAUSTION = "stack-overflow|allocator is out of memory|requested allocation size|calloc parameters"
 # What each property's violations look like on standard error. The first match counts.
 SIGNS = {
     "valid-memsafety": {
         "valid-free": r"AddressSanitizer: attempting (double-)?free|SEGV(?s:.*) in \w*free\b",
         "valid-memtrack": r"LeakSanitizer: detected",
-        "valid-deref": r"ERROR: AddressSanitizer(?!: (stack-overflow|allocator is out of memory))",
+        "valid-deref": rf"ERROR: AddressSanitizer(?!: ({EXHAUSTION}))",
     },
     "valid-memcleanup": {"valid-memcleanup": r"LeakSanitizer: detected"},
     "no-overflow": {"no-overflow": r"runtime error: .* cannot be represented"},
