@@ -68,7 +68,7 @@ impl Intrinsic {
             "copy" => (Self::Copy, &[Pointer, Pointer, Size], Void),
             "fill" => (Self::Fill, &[Pointer, Int, Size], Void),
             "scramble" => (Self::Scramble, &[Pointer, Size], Void),
-            "find_zero" => (Self::FindZero, &[Pointer, Size, Size], Size),
+            "find_zero" => (Self::FindZero, &[Pointer, Size, Size, Size], Size),
             "probe_read" => (Self::ProbeRead, &[Pointer, Size], Void),
             "probe_write" => (Self::ProbeWrite, &[Pointer, Size], Void),
             "output" => (Self::Output, &[Pointer, Size], Void),

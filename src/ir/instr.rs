@@ -106,6 +106,8 @@ pub enum Instr {
         address: Expr,
         limit: Expr,
         unit: u8,
+        /// Whether the real function may stop sooner. Then a fault here may be none of the program's.
+        overreaches: bool,
     },
     /// Checks that a range may be read, or written, without touching it.
     Probe {

@@ -22,7 +22,7 @@ use super::budget::Budget;
 use super::inspect::{Gallery, Graphs, Inspection};
 use super::observer::targets::{Search, Targets};
 use super::observer::{Fault, Observer, Places};
-use crate::ir::{Body, FuncId, GlobalId, Landmark, Liveness, Location, Program};
+use crate::ir::{Body, FuncId, GlobalId, Instr, Landmark, Liveness, Location, Program};
 use crate::smg::{Hitch, Target};
 use crate::solver::{Reasoning, Solver, Store};
 
@@ -177,6 +177,9 @@ impl<'a> Executor<'a> {
             }
             Stop::Hitch(Hitch::Materialise(target)) => Pause::Fork(self.materialise(state, target)),
             Stop::Hitch(Hitch::Infeasible) => Pause::Fork(Vec::new()),
+            Stop::Hitch(Hitch::InvalidAccess) if self.may_hide_executions(state) => {
+                Pause::Trouble(Trouble::Unsupported("a scan of text that has no terminator".into()))
+            }
             Stop::Hitch(Hitch::InvalidAccess) => self.stray(state, Fault::InvalidAccess),
             Stop::Hitch(Hitch::InvalidFree) => self.stray(state, Fault::InvalidFree),
             Stop::Hitch(Hitch::Unsupported(what)) => {
@@ -193,6 +196,14 @@ impl<'a> Executor<'a> {
             Pause::Trouble(Trouble::Fault(fault)) if self.passes_over(state, fault) => Pause::Ended,
             pause => pause,
         }
+    }
+
+    /// Whether an invalid access would end the path unreported, though only the model may make it.
+    fn may_hide_executions(&self, state: &State) -> bool {
+        let instr = &self.context.program.edge(state.location()).instr;
+        matches!(instr, Instr::FindZero { overreaches: true, .. })
+            && (self.context.assumes_away(&Trouble::Fault(Fault::InvalidAccess))
+                || self.passes_over(state, Fault::InvalidAccess))
     }
 
     /// A model that is analysed by itself may have been called from anywhere.

@@ -76,7 +76,7 @@ impl Machine<'_> {
             Instr::Copy { to, from, length } => self.copy(to, from, length)?,
             Instr::Fill { to, byte, length } => self.fill(to, byte, length)?,
             Instr::Scramble { to, length } => self.scramble(to, length)?,
-            Instr::FindZero { to, address, limit, unit } => {
+            Instr::FindZero { to, address, limit, unit, .. } => {
                 let index = self.find_zero(address, limit, u64::from(*unit))?;
                 *self.stack.register(*to) = Value::plain(index.into());
             }

@@ -27,7 +27,7 @@ static void check_mode(const char *mode) {
 }
 
 FILE *fopen(const char *path, const char *mode) {
-    __heapmark_find_zero(path, (size_t)-1, 1);
+    __heapmark_find_zero(path, (size_t)-1, 1, 0);
     check_mode(mode);
     _Bool fails = __heapmark_input((_Bool)0);
     if (fails) {

@@ -15,8 +15,8 @@ static int compare(const void *left, const void *right, size_t limit, int unit, 
         int second = __heapmark_character(right, i, unit);
         if (__heapmark_gives_up(i, first) && __heapmark_gives_up(i, second)) {
             if (how != RANGES) {
-                __heapmark_length(left, limit, unit);
-                __heapmark_length(right, limit, unit);
+                __heapmark_farthest(left, limit, unit);
+                __heapmark_farthest(right, limit, unit);
             }
             return __heapmark_approximation((int)0);
         }

@@ -2,8 +2,15 @@
 
 size_t __heapmark_length(const void *text, size_t limit, int unit) {
     if (unit == NARROW)
-        return __heapmark_find_zero(text, limit, 1);
-    return __heapmark_find_zero(text, limit, 4);
+        return __heapmark_find_zero(text, limit, 1, 0);
+    return __heapmark_find_zero(text, limit, 4, 0);
+}
+
+/* The length, for a function that may stop sooner and so needs no terminator. */
+size_t __heapmark_farthest(const void *text, size_t limit, int unit) {
+    if (unit == NARROW)
+        return __heapmark_find_zero(text, limit, 1, 1);
+    return __heapmark_find_zero(text, limit, 4, 1);
 }
 
 /* The size of so many characters, or one that no object has if that would wrap. */
@@ -35,7 +42,7 @@ _Bool __heapmark_gives_up(size_t index, int character) {
 
 /* Wherever a scan from `first` may stop: as late as the terminator or the limit. */
 size_t __heapmark_some_index(const void *text, size_t first, size_t limit, int unit) {
-    size_t length = __heapmark_length(text, limit, unit);
+    size_t length = __heapmark_farthest(text, limit, unit);
     size_t index = __heapmark_approximation((size_t)0);
     __heapmark_assume(index >= first);
     __heapmark_assume(index <= length);

@@ -6,6 +6,7 @@ typedef int wchar_t;
 enum { NARROW = 1, WIDE = 4, EOF = -1 };
 
 size_t __heapmark_length(const void *text, size_t limit, int unit);
+size_t __heapmark_farthest(const void *text, size_t limit, int unit);
 size_t __heapmark_bytes(size_t count, int unit);
 int __heapmark_character(const void *text, size_t index, int unit);
 void __heapmark_set_character(void *text, size_t index, int unit, int character);

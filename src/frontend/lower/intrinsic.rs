@@ -39,7 +39,8 @@ impl Lowerer<'_, '_> {
             }
             Intrinsic::FindZero => {
                 let (address, limit, unit) = (next(), next(), constant(next()) as u8);
-                self.code.define(ty, |to| Instr::FindZero { to, address, limit, unit })
+                let overreaches = constant(next()) != 0;
+                self.code.define(ty, |to| Instr::FindZero { to, address, limit, unit, overreaches })
             }
             Intrinsic::IsKnown => {
                 let is_known =

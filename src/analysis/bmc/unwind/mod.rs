@@ -36,7 +36,7 @@ use crate::analysis::budget::Budget;
 use crate::analysis::execution::{Context, Trouble};
 use crate::analysis::observer::{Observer, Places};
 use crate::analysis::tuning::Tuning;
-use crate::ir::{Body, FuncId, Location, Pc, Program};
+use crate::ir::{Body, FuncId, Instr, Location, Pc, Program};
 use crate::solver::Term;
 use calls::Call;
 use laps::Visit;
@@ -318,7 +318,8 @@ impl<'a> Unwinder<'a> {
         let is_at = |places: &Places| at.is_none_or(|at| places.contains(&at));
         match trouble {
             Trouble::Fault(fault)
-                if self.subject.observer.passes_over(state.observed, fault, is_at) =>
+                if self.subject.observer.passes_over(state.observed, fault, is_at)
+                    && !self.overreaches() =>
             {
                 self.look_for_leaks(state, when);
             }
@@ -331,6 +332,12 @@ impl<'a> Unwinder<'a> {
                 self.formula.obligations.push(Obligation { fails, trouble, at, thread });
             }
         }
+    }
+
+    /// Whether a fault of the running instruction may be only the model's.
+    fn overreaches(&self) -> bool {
+        let instr = self.stack.last().map(|top| &self.subject.program.edge(top.at).instr);
+        matches!(instr, Some(Instr::FindZero { overreaches: true, .. }))
     }
 
     /// Ends the executions on which the condition holds, as the bound at this place is used up.
