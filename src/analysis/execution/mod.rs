@@ -76,6 +76,9 @@ pub enum Pause {
     Trouble(Trouble),
 }
 
+/// The trouble of a model that scans further than the real function may, and leaves its object.
+pub const ENDLESS_SCAN: &str = "a scan of text that has no terminator";
+
 /// What stands between a path and TRUE.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Trouble {
@@ -178,7 +181,7 @@ impl<'a> Executor<'a> {
             Stop::Hitch(Hitch::Materialise(target)) => Pause::Fork(self.materialise(state, target)),
             Stop::Hitch(Hitch::Infeasible) => Pause::Fork(Vec::new()),
             Stop::Hitch(Hitch::InvalidAccess) if self.may_hide_executions(state) => {
-                Pause::Trouble(Trouble::Unsupported("a scan of text that has no terminator".into()))
+                Pause::Trouble(Trouble::Unsupported(ENDLESS_SCAN.into()))
             }
             Stop::Hitch(Hitch::InvalidAccess) => self.stray(state, Fault::InvalidAccess),
             Stop::Hitch(Hitch::InvalidFree) => self.stray(state, Fault::InvalidFree),

@@ -3,34 +3,46 @@
 
 extern int errno;
 
-static _Bool is_all_known(struct reader *reader) {
-    for (size_t i = reader->index; __heapmark_is_known(i); i++) {
-        int character = i < reader->limit ? __heapmark_character(reader->text, i, reader->unit) : 0;
-        if (!__heapmark_is_known(character))
-            break;
-        if (character <= ' ')
-            return 1;
+/* A number that is being read. Nothing is read beyond the character that ends it. */
+struct attempt {
+    struct reader *reader;
+    _Bool has_met_unknown;
+};
+
+/* From the first unknown character on, the text seems to have ended. */
+static int next(struct attempt *attempt) {
+    if (!attempt->has_met_unknown && __heapmark_is_known(attempt->reader->index)) {
+        int character = __heapmark_next(attempt->reader);
+        if (__heapmark_is_known(character))
+            return character;
     }
+    attempt->has_met_unknown = 1;
     return 0;
 }
 
+/* Whether the sign is a minus. */
+static _Bool read_sign(struct attempt *attempt) {
+    return next(attempt) && __heapmark_read_sign(attempt->reader);
+}
+
 /* Appends digits to a number, and counts them. */
-static int read_digits(struct reader *reader, double *number) {
+static int read_digits(struct attempt *attempt, double *number) {
     int count = 0;
-    for (unsigned digit; (digit = __heapmark_next(reader) - '0') < 10; reader->index++, count++)
+    for (unsigned digit; (digit = next(attempt) - '0') < 10; attempt->reader->index++, count++)
         *number = *number * 10 + digit;
     return count;
 }
 
-static double read_exponent(struct reader *reader, double *digits) {
-    size_t start = reader->index;
-    if ((__heapmark_next(reader) | 0x20) != 'e')
+static double read_exponent(struct attempt *attempt) {
+    size_t start = attempt->reader->index;
+    if ((next(attempt) | 0x20) != 'e')
         return 0;
-    reader->index++;
-    _Bool negative = __heapmark_read_sign(reader);
-    if (read_digits(reader, digits) == 0)
-        reader->index = start;
-    return negative ? -*digits : *digits;
+    attempt->reader->index++;
+    _Bool negative = read_sign(attempt);
+    double digits = 0;
+    if (read_digits(attempt, &digits) == 0)
+        attempt->reader->index = start;
+    return negative ? -digits : digits;
 }
 
 static double scale(double digits, _Bool negative, double exponent, _Bool is_single) {
@@ -45,27 +57,28 @@ static double scale(double digits, _Bool negative, double exponent, _Bool is_sin
 
 /* If there is no number, it does not move. */
 double __heapmark_read_float(struct reader *reader, _Bool is_single) {
-    double digits = 0, exponent_digits = 0;
-    if (!is_all_known(reader)) {
-        __heapmark_skip_anything(reader);
-        errno = __heapmark_approximation((int)0);
-        return __heapmark_approximation((double)0);
-    }
+    struct attempt attempt = {reader, 0};
     size_t start = reader->index;
-    _Bool negative = __heapmark_read_sign(reader);
-    int whole = read_digits(reader, &digits), fraction = 0;
-    int letter = __heapmark_next(reader) | 0x20;
+    _Bool negative = read_sign(&attempt);
+    double digits = 0;
+    int whole = read_digits(&attempt, &digits), fraction = 0;
+    int letter = next(&attempt) | 0x20;
     if (whole ? whole == 1 && digits == 0 && letter == 'x' : letter == 'i' || letter == 'n')
         __heapmark_unsupported("reading a hexadecimal number, an infinity or a NaN");
-    if (__heapmark_next(reader) == '.') {
+    if (next(&attempt) == '.') {
         reader->index++;
-        fraction = read_digits(reader, &digits);
+        fraction = read_digits(&attempt, &digits);
     }
-    if (whole + fraction == 0) {
-        reader->index = start;
+    _Bool has_digits = whole != 0 || fraction != 0;
+    double exponent = has_digits ? read_exponent(&attempt) - fraction : 0;
+    if (has_digits && !attempt.has_met_unknown)
+        return scale(digits, negative, exponent, is_single);
+    reader->index = start;
+    if (!attempt.has_met_unknown)
         return 0;
-    }
-    return scale(digits, negative, read_exponent(reader, &exponent_digits) - fraction, is_single);
+    __heapmark_skip_anything(reader);
+    errno = __heapmark_approximation((int)0);
+    return __heapmark_approximation((double)0);
 }
 
 static double convert(const char *text, char **end, _Bool is_single) {

@@ -1,7 +1,7 @@
 //! The meaning of waypoints.
 
 use super::{CONFIRMED, PROGRAM, REFUTED, assert_rejected, document, judge};
-use crate::command::Finished;
+use crate::command::{Finished, Folder};
 
 /// Waypoints are written `action type line[:column] [constraint]`, and each `follow` ends a segment.
 fn witness(program: &str, waypoints: &[&str]) -> String {
@@ -118,6 +118,26 @@ fn a_sequence_that_may_mean_a_leak_is_not_refuted() {
     let judged = |property| for_property(property, program, &["follow target 3"]);
     assert!(judged("G valid-memtrack").answer().1.contains("format 2.0 has no leaks"));
     assert_eq!(judged("G valid-deref").answer(), REFUTED);
+}
+
+#[test]
+fn a_fault_that_only_a_model_commits_hides_no_target() {
+    let program = "#include <string.h>
+char __VERIFIER_nondet_char(void);
+int main(void) {
+    char field[18] = \"aaaaaaaaaaaaaaaaaa\", key[18] = \"aaaaaaaaaaaaaaaaa\";
+    field[16] = __VERIFIER_nondet_char(), key[16] = __VERIFIER_nondet_char();
+    if (field[16] != 0 && strncmp(field, key, 32) != 0)
+        return *(int *)0;
+}
+";
+    let witness = witness(program, &["follow target 7"]);
+    let witness = witness.replace("! call(reach_error())", "valid-deref");
+    let folder = Folder::with(&[("p.c", program), ("w", &witness)]);
+    for config in ["symbolic", "smg", "bmc", "explicit"] {
+        let judged = folder.validate(&format!("--config {config} --witness w p.c"));
+        assert!([10, 20].contains(&judged.status), "{config}: {judged:#?}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::memory::Storage;
 use super::{Fork, Machine, Step, Stop};
+use crate::analysis::execution::ENDLESS_SCAN;
 use crate::analysis::explicit::code::Site;
 use crate::analysis::explicit::value::{Datum, Tag, Value};
 use crate::analysis::observer::Fault;
@@ -85,8 +86,11 @@ impl<'p> Machine<'_, 'p> {
                 let (_, size) = self.control.memory.block(&self.model.image, pointer)?;
                 return Ok(Some(Datum::plain(size)));
             }
-            Instr::FindZero { address, limit, unit, .. } => {
-                return Ok(Some(Datum::plain(self.find_zero(address, limit, *unit)?)));
+            Instr::FindZero { address, limit, unit, overreaches, .. } => {
+                return match self.find_zero(address, limit, *unit) {
+                    Err(Stop::Fault(_)) if *overreaches => Err(Stop::Unsupported(ENDLESS_SCAN)),
+                    index => Ok(Some(Datum::plain(index?))),
+                };
             }
             Instr::IsKnown { value, .. } => {
                 let is_known = self
