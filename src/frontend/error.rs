@@ -15,7 +15,7 @@ pub enum Error {
     Preprocessor { path: PathBuf, message: String },
     #[error("{}:{line}:{column}: {message}", path.display())]
     Invalid { path: PathBuf, line: u32, column: u32, message: String },
-    #[error("{files}: the function `{entry}` is not defined")]
+    #[error("{files}: the function `{entry}` is not defined; --entry names another to start at")]
     NoEntry { files: String, entry: String },
     #[error(transparent)]
     Automaton(#[from] InputError),

@@ -151,7 +151,9 @@ fn input(describer: Describer<'_>, reading: &Reading, texts: &mut SourceTexts) -
             };
             (name, false)
         }
-        Source::Register(function, reg) => (describer.register(function, reg), true),
+        Source::Register(function, reg) => {
+            (describer.register(function, reg), function != program.start)
+        }
         Source::Memory { block, offset, external } => {
             (describer.part_of(&block, offset, reading.width.bytes()), !external)
         }

@@ -79,7 +79,7 @@ fn headers_macros_and_the_entry_are_chosen_by_flags() {
 fn the_parameters_of_another_entry_hold_anything() {
     let folder = Folder::with(&[("a.c", "void set(int i) { char a[9]; if (i == 9) a[i] = 0; }")]);
     let run = folder.verify("-p valid-memsafety --entry set a.c");
-    assert!(run.stdout.contains("an argument of the entry function = 9"), "{run:?}");
+    assert!(run.stdout.contains("an argument of the entry function = 9 (int)"), "{run:?}");
 }
 
 #[test]
