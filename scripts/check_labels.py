@@ -12,7 +12,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from native import ROOT, Inputs, find_violation
+from native import Inputs, find_violation
+from result_files import ROOT
 
 LINES = ["", "10\n", "a line that is longer than most buffers\n", "unbrokenword"]
 INPUTS = [
